@@ -11,24 +11,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     use saddle_gan::experiment::read_link;
     use saddle_gan::trainer::Trainer;
 
-    const GZIP_HEADER: usize = 10;
     let mut arguments = std::env::args().skip(1);
     let backend = serde_json::from_value(arguments.next().unwrap_or_default().into())?;
     for (number, link) in arguments.enumerate() {
         let experiment = read_link(&link)?;
-        let idx = match experiment.data.file() {
-            Some(file) => {
-                let zipped = std::fs::read(format!("{}/public/data/{file}", env!("CARGO_MANIFEST_DIR")))?;
-                Some(
-                    miniz_oxide::inflate::decompress_to_vec(&zipped[GZIP_HEADER..])
-                        .map_err(|error| error.to_string())?,
-                )
-            }
-            None => None,
-        };
         let (steps, start) = (experiment.steps, std::time::Instant::now());
         let device = pollster::block_on(Device::open(backend, None))?;
-        let mut trainer = Trainer::new(experiment, idx.as_deref().map_or(Supplied::Nothing, Supplied::Idx), device)?;
+        let mut trainer = Trainer::new(experiment, Supplied::Nothing, device)?;
         if let Err(error) = pollster::block_on(trainer.step(steps)) {
             println!("{link}  {error}");
             continue;

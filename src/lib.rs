@@ -28,6 +28,7 @@ pub mod data;
 
 pub mod experiment;
 pub mod metrics;
+pub mod read;
 
 pub mod trainer;
 

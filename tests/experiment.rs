@@ -3,7 +3,7 @@
 
 mod common;
 
-use common::{CPU, open};
+use common::{CPU, open, own};
 use pollster::block_on;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -90,7 +90,7 @@ fn a_presets_networks_adapt_to_the_data() {
 #[test]
 fn bad_data_is_refused_with_its_cause() {
     let refusal = |shape: &[usize], values: &[f32]| {
-        Dataset::new(&Data::Own(shape.to_vec()), Supplied::Values(values), 0).err().unwrap().to_string()
+        Dataset::new(&Data::Own(shape.to_vec()), own(shape, values), 0).err().unwrap().to_string()
     };
     assert_eq!(refusal(&[2], &[0.0, 1.0, 2.0, f32::NAN]), "data.values: NaN in row 1 is not a finite number");
     assert!(refusal(&[1, 2, 1], &[0.0, 255.0]).contains("outside [-1, 1]"));
@@ -117,7 +117,8 @@ fn scores_match_cases_worked_by_hand() {
 fn true_samples_score_the_floor() {
     for (data, modes) in [(Data::Ring, 8.0), (Data::Grid, 25.0)] {
         let dataset = Dataset::new(&data, Supplied::Nothing, 0).unwrap();
-        let scores = Judge::new(&dataset, 100_000, 0).score(&dataset.words[..200_000]);
+        let scores =
+            Judge::new(&dataset, 100_000, 0).score(&(0..100_000).flat_map(|row| dataset.row(row)).collect::<Vec<_>>());
         assert!([scores["tv"], scores["tv_floor"]].iter().all(|tv| (0.01..0.035).contains(tv)), "{scores:?}");
         assert!(
             scores["sliced_w1"] < 0.005 && scores["modes"] == modes && (scores["quality"] - 0.989).abs() < 0.003,

@@ -3,7 +3,7 @@
 
 mod common;
 
-use common::{CPU, TARGETS, Target, WEBGPU, open};
+use common::{CPU, TARGETS, Target, WEBGPU, open, own};
 use pollster::block_on;
 use saddle_gan::data::Supplied;
 use saddle_gan::error::Error;
@@ -221,7 +221,7 @@ fn own_points_come_back_in_their_own_units() {
     let values: Vec<f32> =
         (0..600).flat_map(|i| [1e6 + (i % 2 * 500 + i % 7) as f32, -3.0, (i % 10) as f32 * 1e-3]).collect();
     let experiment = read_link(r#"preset=ring-fogan&steps=400&batch=64&data={"own":[3]}"#).unwrap();
-    let mut run = start_with(experiment, Supplied::Values(&values), CPU);
+    let mut run = start_with(experiment, own(&[3], &values), CPU);
     block_on(run.step(400)).unwrap();
     let samples = block_on(run.sample(2000)).unwrap();
     let mean = |column: usize| samples[column..].iter().step_by(3).map(|&x| f64::from(x)).sum::<f64>() / 2000.0;
@@ -239,7 +239,7 @@ fn the_device_gathers_the_images_that_were_given() {
     for (image, target) in
         [greys.clone(), greys.iter().map(|x| x * 0.77).collect()].iter().flat_map(|image| BACK_ENDS.map(|t| (image, t)))
     {
-        let mut run = start_with(read_link(link).unwrap(), Supplied::Values(image), target);
+        let mut run = start_with(read_link(link).unwrap(), own(&[3, 5, 1], image), target);
         let weights: Vec<f32> = (0..15).map(|i| 0.1 * (i * i % 7) as f32).collect();
         run.write_state("generator.0", &[0.0; 16 * 15]).unwrap();
         run.write_state("critic.0", &weights).unwrap();

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::Experiment;
+use crate::data::Kind;
 use crate::error::{Error, Result};
 use crate::nets::{Layer, mlp};
 use crate::optimizer::Optimizer;
@@ -24,12 +25,22 @@ pub struct Size {
     pub activation: String,
 }
 
+/// How many times larger these layers make a picture's sides.
+fn growth(layers: &[Layer]) -> usize {
+    let of_layer = |layer: &Layer| match layer {
+        Layer::ConvTranspose { stride, .. } => *stride,
+        Layer::Upsample {} => 2,
+        Layer::Residual { main, .. } => growth(main),
+        _ => 1,
+    };
+    layers.iter().map(of_layer).product()
+}
+
 impl Experiment {
     /// Makes a preset's generator give samples of the data's shape.
     pub(super) fn fit_generator(&mut self) {
         let (shape, size) = (self.data.shape(), self.sample_size());
-        let stride = |layer: &Layer| if let Layer::ConvTranspose { stride, .. } = layer { *stride } else { 1 };
-        let growth: usize = self.generator.iter().map(stride).product();
+        let growth = growth(&self.generator);
         let last_weights = self.generator.iter_mut().rev().find_map(|layer| match layer {
             Layer::Dense { out } | Layer::Wide { out, .. } => Some((out, size)),
             Layer::Conv { out, .. } | Layer::ConvTranspose { out, .. } => Some((out, shape[shape.len() - 1])),
@@ -71,7 +82,11 @@ impl Experiment {
                     resized.generator_optimizer = Optimizer::Adam { rate: 1e-3, beta1: 0.0, beta2: 0.9, epsilon: 1e-8 };
                 }
                 resized.generator = net(self.sample_size());
-                resized.generator.extend(self.data.is_images().then_some(Layer::Tanh {}));
+                resized.generator.extend(match self.data.kind() {
+                    Kind::Points => vec![],
+                    Kind::Images => vec![Layer::Tanh {}],
+                    Kind::Text => vec![Layer::Reshape { shape: self.data.shape() }, Layer::Softmax {}],
+                });
             }
         }
         resized.validate().map(|_| resized)

@@ -33,6 +33,9 @@ pub const CRITIC_STEPS: &str = "critic_steps";
 pub struct Experiment {
     pub seed: u32,
     pub data: Data,
+    /// The name of the file or folder that the user's own data came from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     pub batch: usize,
     /// Real and generated samples are multiplied by this before the objective sees them.
     pub scale: f64,

@@ -36,8 +36,8 @@ pub fn resolve(request: &Value) -> Result<Experiment> {
     if let Some(data) = overrides.get("data") {
         let data: Data = typed(data, "data")?;
         data.validate()?;
-        if data.is_images() != base.data.is_images() {
-            base = presets::counterpart(&base).unwrap_or(base);
+        if data.kind() != base.data.kind() {
+            base = presets::counterpart(&base, &data).unwrap_or(base);
         }
         base.data = data;
         base.fit_generator();

@@ -88,6 +88,10 @@ impl Trainer {
         &self.model.experiment
     }
 
+    pub fn dataset(&self) -> &Dataset {
+        &self.model.dataset
+    }
+
     pub fn device(&self) -> &Device {
         &self.device
     }

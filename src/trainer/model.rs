@@ -2,7 +2,7 @@
 
 use super::oracle::GridOracle;
 use super::player::Player;
-use crate::data::Dataset;
+use crate::data::{Dataset, Kind, Table, Values};
 use crate::device::Device;
 use crate::error::Result;
 use crate::experiment::{Experiment, Nets};
@@ -26,7 +26,7 @@ pub struct Model {
     /// The settings that can change during a run, by path.
     knobs: Vec<(String, State)>,
     root_key: State,
-    table: State,
+    pub table: Table,
 }
 
 impl Model {
@@ -50,14 +50,14 @@ impl Model {
         let shapes = [vec![e.batch, e.latent.dim], samples.clone(), vec![e.batch, 1], samples];
         let script = is_scripted
             .then(|| std::array::from_fn(|i| memory.declare(format!("script.{}", DRAW_NAMES[i]), &shapes[i])));
-        let (root_key, table) = (memory.declare("seed", &[1]), memory.declare("data", &[dataset.words.len()]));
+        let (root_key, table) = (memory.declare("seed", &[1]), Table::declare(&dataset, memory));
         Self { experiment, dataset, generator, critic, oracle, script, knobs, root_key, table }
     }
 
     pub fn initialize(&self, device: &mut Device) -> Result<()> {
         let e = &self.experiment;
         device.write(self.root_key.span, &[f32::from_bits(root_key(e.seed))]);
-        device.write(self.table.span, &self.dataset.words);
+        self.table.upload(&self.dataset, device);
         e.settings().iter().for_each(|setting| self.turn(&setting.path, setting.value, device));
         for (player, purpose) in self.players().zip([Purpose::GeneratorWeights, Purpose::CriticWeights]) {
             for (number, values) in self.first_values(player, purpose).iter().enumerate() {
@@ -65,11 +65,18 @@ impl Model {
                 device.write(player.averaged[number].span, values);
             }
         }
-        self.oracle.iter().try_for_each(|oracle| oracle.initialize(&self.dataset.words, e.scale, device))
+        match (&self.oracle, &self.dataset.samples.values) {
+            (Some(oracle), Values::Numbers(points)) => {
+                oracle.initialize(&self.dataset.to_training_units(points), e.scale, device)
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn first_values(&self, player: &Player, purpose: Purpose) -> Vec<Vec<f32>> {
-        player.net.first_values(!self.experiment.data.is_images(), &mut Random::new(self.experiment.seed, purpose))
+        player
+            .net
+            .first_values(self.experiment.data.kind() == Kind::Points, &mut Random::new(self.experiment.seed, purpose))
     }
 
     pub fn players(&self) -> impl Iterator<Item = &Player> {
@@ -111,7 +118,7 @@ impl Model {
         if let Some(script) = &self.script {
             return script.each_ref().map(|state| graph.state(state));
         }
-        let real = self.dataset.gather(graph.state(&self.table), key.branch(1), rows);
+        let real = self.table.gather(&self.dataset, key.branch(1).below(self.dataset.rows, &[rows, 1]));
         [
             self.experiment.latent.draw(key.branch(0), rows),
             real,

@@ -87,3 +87,9 @@ pub fn bundled_file(
 ) -> Result<Option<String>> {
     Ok(resolved(experiment)?.data.file().map(String::from))
 }
+
+/// Token ids, `length` to a line, as text.
+#[wasm_bindgen]
+pub fn decode(tokens: &[f32], length: usize, alphabet: &str) -> Vec<String> {
+    tokens.chunks(length.max(1)).map(|line| crate::data::decode(line, alphabet)).collect()
+}

@@ -6,7 +6,7 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, to_js};
-use crate::data::Supplied;
+use crate::data::{Kind, Samples, Supplied, Values};
 use crate::device::{Backend, Device};
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, resolve, typed};
@@ -38,7 +38,10 @@ struct RunInfo {
     adapter: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     fallback: Option<String>,
+    kind: Kind,
     shape: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    alphabet: Option<String>,
     series: Vec<&'static str>,
     experiment: Experiment,
     cost: Cost,
@@ -61,30 +64,31 @@ impl Run {
 
 #[wasm_bindgen]
 impl Run {
-    /// `idx` is a bundled file, unzipped. `shape` and `values` are the user's own data.
+    /// `idx` is a bundled file, unzipped. `shape` is that of the user's own data: `numbers`, or else `bytes`, which are
+    /// tokens if there is an `alphabet` and otherwise pixels.
     pub async fn create(
         #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
         #[wasm_bindgen(unchecked_param_type = "RunOptions")] options: JsValue,
         idx: Option<Vec<u8>>,
-        shape: Option<Vec<u32>>,
-        values: Option<Vec<f32>>,
+        shape: Option<Vec<usize>>,
+        numbers: Option<Vec<f32>>,
+        bytes: Option<Vec<u8>>,
+        alphabet: Option<String>,
     ) -> Result<Run> {
         let (mut request, options): (Map<String, Value>, Value) =
             (from_js("experiment", &request)?, from_js("options", &options)?);
         options.get("backend").map(|backend| typed::<Backend>(backend, "backend")).transpose()?;
         let options: RunOptions = typed(&options, "options")?;
         let mut supplied = idx.as_deref().map_or(Supplied::Nothing, Supplied::Idx);
-        if let (Some(shape), Some(values)) = (&shape, &values) {
-            let size = shape.iter().try_fold(1u32, |size, &side| size.checked_mul(side));
-            if !matches!(shape.len(), 2 | 4) || size != Some(values.len() as u32) {
-                let reason = format!(
-                    "must be [n, d] or [n, h, w, c] and multiply to the {} values, not {shape:?}",
-                    values.len()
-                );
-                return Err(Error::invalid("data.shape", reason));
-            }
-            request.insert("data".into(), json!({ "own": shape[1..] }));
-            supplied = Supplied::Values(values);
+        if let Some(shape) = shape {
+            let values = match (bytes, alphabet) {
+                (Some(tokens), Some(alphabet)) => Values::Text { tokens, alphabet },
+                (Some(pixels), None) => Values::Pixels(pixels),
+                (None, _) => Values::Numbers(numbers.unwrap_or_default()),
+            };
+            let samples = Samples { shape, values };
+            request.insert("data".into(), json!(samples.data()?));
+            supplied = Supplied::Own(samples);
         }
         let experiment = resolve(&request.into())?;
         let tuning = options.tuning.map(|class| match class {
@@ -102,7 +106,9 @@ impl Run {
             backend: device.backend(),
             adapter: device.name().into(),
             fallback: device.fallback.as_ref().map(|reason| format!("WebGPU is not in use: {reason}")),
-            shape: experiment.data.shape(),
+            kind: experiment.data.kind(),
+            shape: experiment.data.own_shape(),
+            alphabet: trainer.dataset().alphabet().map(String::from),
             series: trainer.series(),
             experiment,
             cost: trainer.cost(),

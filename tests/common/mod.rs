@@ -3,6 +3,7 @@
 pub mod golden;
 pub mod plain;
 
+use saddle_gan::data::{Samples, Supplied, Values};
 use saddle_gan::device::{Backend, Device};
 use saddle_gan::gpu::Tuning;
 
@@ -22,4 +23,10 @@ pub async fn open((name, backend, tuning): Target) -> Device {
     let device = Device::open(backend, tuning).await.unwrap_or_else(|error| panic!("{name}: {error}"));
     assert_eq!(device.backend(), backend);
     device
+}
+
+/// The user's own samples, each of this shape.
+pub fn own(shape: &[usize], values: &[f32]) -> Supplied<'static> {
+    let rows = values.len() / shape.iter().product::<usize>();
+    Supplied::Own(Samples { shape: [&[rows], shape].concat(), values: Values::Numbers(values.to_vec()) })
 }

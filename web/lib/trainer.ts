@@ -1,6 +1,7 @@
 import {
   type Backend,
   bundledFile,
+  decode,
   type Experiment,
   type Request,
   Run,
@@ -12,10 +13,15 @@ import { Queue } from "./queue.ts";
 
 export type { Backend, Request };
 
-/** Points of shape [n, d] or images of shape [n, h, w, c], row-major. */
+/** Points of shape [n, d], images of shape [n, h, w, c] or lines of text of shape [n, length], row-major. */
 export interface OwnData {
   shape: readonly number[];
-  values: Float32Array;
+  /** Pixels are numbers in [-1, 1], or bytes. Text is positions in `alphabet`. */
+  values: Float32Array | Uint8Array;
+  /** The characters of a text. The first pads short lines. */
+  alphabet?: string;
+  /** The name of the file or folder that it came from, which a link to the run gives in its place. */
+  source?: string;
 }
 
 export interface TrainerOptions {
@@ -41,7 +47,11 @@ export class Trainer {
   static async create(request: Request, { data, ...device }: TrainerOptions = {}): Promise<Trainer> {
     if (data !== undefined) {
       checkData(data);
-      return new Trainer(await Run.create(request, device, undefined, Uint32Array.from(data.shape), data.values));
+      const { shape, values, alphabet, source } = data;
+      const numbers = values instanceof Float32Array && alphabet === undefined ? values : undefined;
+      const bytes = numbers ? undefined : new Uint8Array(values);
+      const named = { ...request, source };
+      return new Trainer(await Run.create(named, device, undefined, Uint32Array.from(shape), numbers, bytes, alphabet));
     }
     const file = bundledFile(resolve(request));
     return new Trainer(await Run.create(request, device, file ? await fetchBundled(file) : undefined));
@@ -65,7 +75,22 @@ export class Trainer {
     return this.#info.fallback;
   }
 
-  /** The shape of one sample, such as [2] or [28, 28, 1]. */
+  get kind(): RunInfo["kind"] {
+    return this.#info.kind;
+  }
+
+  /** The lines of text that the token ids from `sample`, `real` or `generate` spell. */
+  decode(tokens: Float32Array): string[] {
+    if (this.#info.alphabet === undefined) throw new Error("decode: this run is not on text");
+    return decode(tokens, this.shape[0], this.#info.alphabet);
+  }
+
+  /** For text, the character of each token id. */
+  get alphabet(): string | undefined {
+    return this.#info.alphabet;
+  }
+
+  /** The shape of one sample, such as [2], [28, 28, 1], or [length] for text. */
   get shape(): number[] {
     return this.#info.shape;
   }
@@ -193,5 +218,10 @@ function checkData(data: OwnData): void {
   if (!Array.isArray(data?.shape) || !data.shape.every(Number.isInteger)) {
     throw new Error("data.shape: must be [n, d] or [n, h, w, c], in whole numbers");
   }
-  if (!(data.values instanceof Float32Array)) throw new Error("data.values: must be a Float32Array");
+  if (!(data.values instanceof Float32Array || data.values instanceof Uint8Array)) {
+    throw new Error("data.values: must be a Float32Array, or a Uint8Array of pixels or token ids");
+  }
+  if (data.alphabet !== undefined && !data.values.every((id) => id === (id & 255))) {
+    throw new Error("data.values: token ids must be whole numbers from 0 to 255");
+  }
 }

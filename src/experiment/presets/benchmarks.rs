@@ -29,7 +29,8 @@ pub fn workloads() -> [(&'static str, Experiment); 5] {
     let wide = [vec![Layer::Wide { width: 4096, out: 2, sharpness: 1.0 }], Vec::new()];
     let mmd = Objective::KernelIpm { gamma: 1.0, kernel: PairKernel::Gaussian { bandwidths: vec![0.05, 0.2, 0.8] } };
     let dense = [[mlp(&[256, 512], leaky, 784), vec![Layer::Tanh {}]].concat(), mlp(&[512, 256], leaky, 1)];
-    let convolutional = [images::generator(4, &[64, 32, 16, 1], leaky), images::critic(&[16, 32, 64])];
+    let dcgan = images::Dcgan { kernel: 4, after: leaky };
+    let convolutional = [dcgan.generator(4, &[64, 32, 16, 1]), dcgan.critic(&[16, 32, 64])];
     [
         ("toy-small", workload(&[2], 128, 2, toy(&[32; 2]), wgan_gp())),
         ("toy-fogan", workload(&[2], 256, 2, toy(&[128; 3]), fogan(0.5))),

@@ -2,12 +2,14 @@
 
 mod benchmarks;
 mod images;
+mod paper;
 mod points;
+mod text;
 
 use serde::Serialize;
 
 use super::Experiment;
-use crate::data::Data;
+use crate::data::{Data, Kind};
 use crate::objectives::Objective;
 use crate::optimizer::Optimizer;
 
@@ -49,7 +51,7 @@ const METHODS: [(Method, &str, &str, &str); 9] = [
     (Method::NeuralIpm, "neural-ipm", "Neural IPM", "A network stands in for the oracle, with no proof of how good it is."),
 ];
 
-const SETS: [(Data, &str, &str); 10] = [
+const SETS: [(Data, &str, &str); 13] = [
     (Data::Ring, "ring", "a ring of Gaussians"),
     (Data::Grid, "grid", "25 Gaussians"),
     (Data::Gauss, "gauss", "one Gaussian"),
@@ -60,7 +62,20 @@ const SETS: [(Data, &str, &str); 10] = [
     (Data::Bumps, "bumps", "three bumps on a line"),
     (Data::Digits, "digits", "8×8 digits"),
     (Data::Fashion, "fashion", "Fashion-MNIST"),
+    (Data::Mnist, "mnist", "MNIST"),
+    (Data::Emoji, "emoji", "emoji"),
+    (Data::Words, "words", "English words"),
 ];
+
+/// A preset outside that table: its name, title and note, and what builds it.
+type Single = (&'static str, &'static str, &'static str, fn() -> Experiment);
+
+const PLAIN_IPM: Single = (
+    "ring-ipm-plain",
+    "The IPM paper's plain algorithm",
+    "The paper's algorithm as it stands: plain SGD at one rate, with no average.",
+    points::plain_ipm,
+);
 
 #[rustfmt::skip]
 const FEATURED: [(&str, &str); 9] = [
@@ -88,45 +103,54 @@ fn penalized_wgan(lambda: f64) -> Objective {
 }
 
 fn recipe(data: &Data, method: Method) -> Option<Experiment> {
-    let mut experiment = if data.is_images() { images::recipe(data, method)? } else { points::recipe(data, method) };
+    let mut experiment = match data.kind() {
+        Kind::Points => points::recipe(data, method),
+        Kind::Images => images::recipe(data, method)?,
+        Kind::Text => text::recipe(data, method)?,
+    };
     experiment.fit_generator();
     Some(experiment)
 }
 
-pub fn presets() -> Vec<Preset> {
-    let mut all = Vec::new();
-    let mut add = |name: String, title: String, note: &'static str, experiment: Experiment| {
-        let featured = FEATURED.iter().find(|(featured, _)| *featured == name);
-        all.push(Preset {
-            name,
-            title,
-            note: featured.map_or(note, |(_, note)| note),
-            featured: featured.is_some(),
-            experiment,
-        });
-    };
-    for (data, set_name, set_title) in &SETS {
-        for (method, name, title, note) in METHODS {
-            if let Some(experiment) = recipe(data, method) {
-                add(format!("{set_name}-{name}"), format!("{title} on {set_title}"), note, experiment);
-            }
+/// Hands each preset's name, title and note to `visit`, with a function that builds it, until `visit` returns something.
+fn find<T>(
+    mut visit: impl FnMut(String, String, &'static str, &dyn Fn() -> Option<Experiment>) -> Option<T>,
+) -> Option<T> {
+    let pairs = SETS.iter().flat_map(|set| METHODS.iter().map(move |method| (set, method)));
+    for ((data, set_name, set_title), &(method, name, title, note)) in pairs {
+        let (name, title) = (format!("{set_name}-{name}"), format!("{title} on {set_title}"));
+        if let Some(found) = visit(name, title, note, &|| recipe(data, method)) {
+            return Some(found);
         }
     }
-    let note = "The paper's algorithm as it stands: plain SGD at one rate, with no average.";
-    add("ring-ipm-plain".into(), "The IPM paper's plain algorithm".into(), note, points::plain_ipm());
-    for (name, experiment) in benchmarks::workloads() {
-        add(format!("bench-{name}"), format!("Benchmark: {name}"), "Random data, for timing.", experiment);
-    }
+    let mut singles = [PLAIN_IPM].into_iter().chain(paper::EXPERIMENTS);
+    singles.find_map(|(name, title, note, build)| visit(name.into(), title.into(), note, &|| Some(build()))).or_else(
+        || {
+            benchmarks::workloads().into_iter().find_map(|(name, experiment)| {
+                let (name, title) = (format!("bench-{name}"), format!("Benchmark: {name}"));
+                visit(name, title, "Random data, for timing.", &|| Some(experiment.clone()))
+            })
+        },
+    )
+}
+
+pub fn presets() -> Vec<Preset> {
+    let mut all = Vec::new();
+    find(|name, title, note, build| {
+        let featured = FEATURED.iter().find(|(featured, _)| *featured == name);
+        let (note, featured) = (featured.map_or(note, |(_, note)| note), featured.is_some());
+        all.extend(build().map(|experiment| Preset { name, title, note, featured, experiment }));
+        None::<()>
+    });
     all
 }
 
-pub fn named(name: &str) -> Option<Experiment> {
-    presets().into_iter().find(|preset| preset.name == name).map(|preset| preset.experiment)
+pub fn named(wanted: &str) -> Option<Experiment> {
+    find(|name, _, _, build| (name == wanted).then(build).flatten())
 }
 
-/// The preset of the same objective for images if this is for points, and the other way round.
-pub fn counterpart(experiment: &Experiment) -> Option<Experiment> {
-    let data = if experiment.data.is_images() { Data::Ring } else { Data::Fashion };
-    let kind = |experiment: &Experiment| std::mem::discriminant(&experiment.objective);
-    METHODS.iter().filter_map(|&(method, ..)| recipe(&data, method)).find(|other| kind(other) == kind(experiment))
+/// The preset of the same objective for another kind of data.
+pub fn counterpart(experiment: &Experiment, data: &Data) -> Option<Experiment> {
+    let method = |experiment: &Experiment| std::mem::discriminant(&experiment.objective);
+    METHODS.iter().filter_map(|&(other, ..)| recipe(data, other)).find(|other| method(other) == method(experiment))
 }

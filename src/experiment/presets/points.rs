@@ -18,6 +18,7 @@ pub fn adversarial(data: &Data, objective: Objective) -> Experiment {
     Experiment {
         seed: 0,
         data: data.clone(),
+        source: None,
         batch: 256,
         scale: 4.0,
         critic_steps: 1,
