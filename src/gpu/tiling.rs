@@ -7,7 +7,8 @@ use crate::graph::SHORT_AXIS;
 /// WebGPU's default limit on workgroup memory, in `vec4f`s.
 pub const SCRATCH_QUADS: usize = 1024;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Tuning {
     pub workgroup: usize,
     /// How many threads keep the device busy.
