@@ -1,10 +1,10 @@
 import { render } from "preact";
-import { messageOf } from "../lib/errors.ts";
 import { Lab } from "../state/lab.ts";
 import "../style/base.css";
 import "../style/layout.css";
 import "../style/stage.css";
 import "../style/panels.css";
+import { StartFailure } from "../ui/StartFailure.tsx";
 import { rest } from "../worker/pacing.ts";
 import { startWorker } from "../worker/start.ts";
 import { App } from "./App.tsx";
@@ -18,10 +18,5 @@ try {
   render(<App lab={lab} />, root);
   new IntersectionObserver((entries) => lab.setOnScreen(entries[entries.length - 1].isIntersecting)).observe(root);
 } catch (error) {
-  render(
-    <p class="alert" role="alert">
-      Saddle could not start: {messageOf(error)}. Reload the page, in a current browser.
-    </p>,
-    root,
-  );
+  render(<StartFailure error={error} />, root);
 }
