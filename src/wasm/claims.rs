@@ -3,14 +3,9 @@
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
-use super::to_js;
+use super::{reporter, to_js};
 use crate::error::{Error, Result};
 use crate::theory::{counterexample, equivalence, fixed_point, gram_limit, stationarity, update_direction};
-
-/// A listener that throws does not stop the work.
-pub fn reporter(listener: &Function) -> impl FnMut(f64) {
-    |share| _ = listener.call1(&JsValue::NULL, &share.into())
-}
 
 /// For the claims that need no training. An infinite value comes as null.
 #[wasm_bindgen(js_name = measureClaim, unchecked_return_type = "Record<string, number[]>")]

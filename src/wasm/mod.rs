@@ -1,19 +1,29 @@
 //! The crate as JavaScript sees it. Structured values cross as JSON.
+//!
+//! It is built twice. The main module has what training needs; with the feature `extras` it has all the rest instead.
 
-mod claims;
+#[cfg(not(feature = "extras"))]
+mod experiment;
+#[cfg(not(feature = "extras"))]
+mod outcome;
+#[cfg(not(feature = "extras"))]
 mod run;
+#[cfg(not(feature = "extras"))]
+mod views;
+
+#[cfg(feature = "extras")]
+mod claims;
+#[cfg(feature = "extras")]
 mod sweep;
 
+use js_sys::Function;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::experiment::{self, Experiment};
-
-#[wasm_bindgen(typescript_custom_section)]
-const REQUEST: &str = "export type Request = { preset?: string } & Partial<Experiment>;";
+use crate::experiment::typed;
 
 #[wasm_bindgen(start)]
 fn start() {
@@ -22,7 +32,17 @@ fn start() {
 
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
-        js_sys::Error::new(&error.to_string()).into()
+        let thrown = js_sys::Error::new(&error.to_string());
+        thrown.set_name(match error {
+            Error::Invalid { .. } => "InvalidInput",
+            Error::NoWebGpu(_) => "NoWebGpu",
+            Error::Device(_) => "DeviceLost",
+            Error::Diverged { step, .. } => {
+                _ = js_sys::Reflect::set(&thrown, &"step".into(), &step.into());
+                "Diverged"
+            }
+        });
+        thrown.into()
     }
 }
 
@@ -34,62 +54,10 @@ fn from_js<T: DeserializeOwned>(field: &str, value: &JsValue) -> Result<T> {
     let text = js_sys::JSON::stringify(value).ok().and_then(|text| text.as_string());
     let json: Value = serde_json::from_str(&text.ok_or(Error::invalid(field, "must be plain data"))?)
         .map_err(|error| Error::invalid(field, error))?;
-    experiment::typed(&json, field)
+    typed(&json, field)
 }
 
-fn resolved(request: &JsValue) -> Result<Experiment> {
-    experiment::resolve(&from_js("experiment", request)?)
-}
-
-#[wasm_bindgen(unchecked_return_type = "Preset[]")]
-pub fn presets() -> JsValue {
-    to_js(&experiment::presets())
-}
-
-#[wasm_bindgen(unchecked_return_type = "Experiment")]
-pub fn resolve(#[wasm_bindgen(unchecked_param_type = "Request")] request: &JsValue) -> Result<JsValue> {
-    Ok(to_js(&resolved(request)?))
-}
-
-#[wasm_bindgen(unchecked_return_type = "Setting[]")]
-pub fn settings(#[wasm_bindgen(unchecked_param_type = "Experiment")] experiment: &JsValue) -> Result<JsValue> {
-    Ok(to_js(&resolved(experiment)?.settings()))
-}
-
-#[wasm_bindgen(unchecked_return_type = "Experiment")]
-pub fn resize(
-    #[wasm_bindgen(unchecked_param_type = "Experiment")] experiment: &JsValue,
-    #[wasm_bindgen(unchecked_param_type = "\"generator\" | \"critic\"")] net: &JsValue,
-    #[wasm_bindgen(unchecked_param_type = "{ depth: number; width: number; activation: string }")] size: &JsValue,
-) -> Result<JsValue> {
-    Ok(to_js(&resolved(experiment)?.resized(from_js("net", net)?, &from_js("size", size)?)?))
-}
-
-/// The wide generator at another width, with its sharpness and rate scaled to suit.
-#[wasm_bindgen(unchecked_return_type = "Experiment")]
-pub fn widen(#[wasm_bindgen(unchecked_param_type = "Experiment")] experiment: &JsValue, width: f64) -> Result<JsValue> {
-    Ok(to_js(&resolved(experiment)?.widened(width as usize)?))
-}
-
-#[wasm_bindgen(js_name = readLink, unchecked_return_type = "Experiment")]
-pub fn read_link(fragment: &str) -> Result<JsValue> {
-    Ok(to_js(&experiment::read_link(fragment)?))
-}
-
-#[wasm_bindgen(js_name = writeLink)]
-pub fn write_link(#[wasm_bindgen(unchecked_param_type = "Experiment")] experiment: &JsValue) -> Result<String> {
-    Ok(experiment::write_link(&resolved(experiment)?))
-}
-
-#[wasm_bindgen(js_name = bundledFile)]
-pub fn bundled_file(
-    #[wasm_bindgen(unchecked_param_type = "Experiment")] experiment: &JsValue,
-) -> Result<Option<String>> {
-    Ok(resolved(experiment)?.data.file().map(String::from))
-}
-
-/// Token ids, `length` to a line, as text.
-#[wasm_bindgen]
-pub fn decode(tokens: &[f32], length: usize, alphabet: &str) -> Vec<String> {
-    tokens.chunks(length.max(1)).map(|line| crate::data::decode(line, alphabet)).collect()
+/// A listener that throws does not stop the work.
+fn reporter(listener: &Function) -> impl FnMut(f64) {
+    |share| _ = listener.call1(&JsValue::NULL, &share.into())
 }

@@ -1,7 +1,7 @@
 // What a claim is, and the three ways in which one is measured.
 
 import { proxy } from "comlink";
-import { type Experiment, planSweep, reportSweep } from "../../pkg/saddle.js";
+import { type Experiment, planSweep, reportSweep } from "../../pkg/extras.js";
 import type { ChartProps } from "../plot/Chart.tsx";
 import type formulas from "./formulas/typeset.json";
 import type { Bench } from "./job.ts";

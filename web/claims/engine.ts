@@ -1,4 +1,5 @@
 import { type Remote, wrap } from "comlink";
+import initExtras from "../../pkg/extras.js";
 import init from "../../pkg/saddle.js";
 import wasmUrl from "../../pkg/saddle_bg.wasm?url";
 import type { WorkerApi } from "./worker.ts";
@@ -9,7 +10,7 @@ let module: WebAssembly.Module;
 
 /** Loads the wasm here, where it plans and summarises, and keeps it for the workers. */
 export async function loadEngine(): Promise<void> {
-  module = await WebAssembly.compileStreaming(fetch(wasmUrl));
+  [module] = await Promise.all([WebAssembly.compileStreaming(fetch(wasmUrl)), initExtras()]);
   await init({ module_or_path: module });
 }
 

@@ -1,6 +1,7 @@
 // The claims of Provable Convergence and Global Optimality of Generative Adversarial Network.
 
-import { readLink, runningMean } from "../../pkg/saddle.js";
+import { runningMean } from "../../pkg/extras.js";
+import { readLink } from "../../pkg/saddle.js";
 import { formatValue } from "../plot/format.ts";
 import { runColour } from "../plot/theme.ts";
 import { type Claim, compute, every, sweep, watch } from "./claim.ts";

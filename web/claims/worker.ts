@@ -1,8 +1,9 @@
 // The worker's entry. It has no top-level await, during which messages would be lost.
 
 import { expose } from "comlink";
-import init, { type Backend, bundledFile, type Experiment, measureClaim, trainToOutcome } from "../../pkg/saddle.js";
+import init, { type Backend, bundledFile, type Experiment, trainToOutcome } from "../../pkg/saddle.js";
 import { fetchBundled } from "../lib/bundled.ts";
+import { loadExtras } from "../lib/extras.ts";
 import { type Progress, watch } from "./watch.ts";
 
 /** The engine would call Comlink's proxy through `.call`, which the proxy would send on as a method's name. */
@@ -15,8 +16,8 @@ const api = {
     await init({ module_or_path: module });
   },
 
-  measure(claim: string, progress: Progress) {
-    return measureClaim(claim, plain(progress));
+  async measure(claim: string, progress: Progress) {
+    return (await loadExtras()).measureClaim(claim, plain(progress));
   },
 
   async train(experiment: Experiment, backend: Backend, progress: Progress) {

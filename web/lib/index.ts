@@ -4,7 +4,7 @@ import init, { presets as listPresets, type Preset } from "../../pkg/saddle.js";
 
 export type { Edit, Experiment, Layer, Objective, Optimizer, Preset, Setting } from "../../pkg/saddle.js";
 export { readLink, resize, resolve, settings, writeLink } from "../../pkg/saddle.js";
-export { type Backend, type OwnData, type Request, Trainer, type TrainerOptions } from "./trainer.ts";
+export * from "./trainer.ts";
 
 await init();
 

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { type Backend, planSweep } from "../../../pkg/saddle.js";
+import { planSweep } from "../../../pkg/extras.js";
+import type { Backend } from "../../../pkg/saddle.js";
 import { messageOf } from "../../lib/errors.ts";
 import { CopyButton } from "../../ui/CopyButton.tsx";
 import { JobControls } from "../JobControls.tsx";

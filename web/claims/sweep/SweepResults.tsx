@@ -1,5 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
-import { type Outcome, type planSweep, reportSweep, writeLink } from "../../../pkg/saddle.js";
+import { type Outcome, type planSweep, reportSweep } from "../../../pkg/extras.js";
+import { writeLink } from "../../../pkg/saddle.js";
 import { download } from "../../export/download.ts";
 import { formatSetting, formatValue } from "../../plot/format.ts";
 import { Select } from "../../ui/fields.tsx";

@@ -1,6 +1,7 @@
 // A sweep as it stands in the form: text, which the engine checks.
 
-import { type Experiment, planSweep, resolve, settings, writeLink } from "../../../pkg/saddle.js";
+import { planSweep } from "../../../pkg/extras.js";
+import { type Experiment, resolve, settings, writeLink } from "../../../pkg/saddle.js";
 import { formatSetting } from "../../plot/format.ts";
 import { shownPresets } from "../../state/catalogue.ts";
 import { readFragment } from "../../state/link.ts";

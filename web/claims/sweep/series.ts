@@ -1,6 +1,6 @@
 // A sweep's cells, arranged for showing.
 
-import type { Axis, Cell, Spread } from "../../../pkg/saddle.js";
+import type { Axis, Cell, Spread } from "../../../pkg/extras.js";
 import { formatSetting } from "../../plot/format.ts";
 
 export interface RangeSeries {
