@@ -4,7 +4,7 @@ import type { Options } from "./tests/page/fixtures.ts";
 
 const port = Number(process.env.PORT ?? 4317);
 const base = "/course/saddle/";
-const site = `node_modules/.cache/site-${port}`;
+export const site = `node_modules/.cache/site-${port}`;
 
 const withWebGpu = { executablePath: chromiumPath(), args: softwareFlags };
 const withoutWebGpu = {
@@ -19,16 +19,21 @@ export default defineConfig<Options>({
   timeout: 120_000,
   expect: { timeout: 60_000 },
   reporter: "list",
-  use: { baseURL: `http://localhost:${port}${base}`, viewport: { width: 1440, height: 900 } },
+  use: {
+    baseURL: `http://localhost:${port}${base}`,
+    viewport: { width: 1440, height: 900 },
+    // It would store the whole site for each test, and hide requests from `route`. offline.spec.ts allows it.
+    serviceWorkers: "block",
+  },
   webServer: {
     cwd: import.meta.dirname,
     command: [
-      `npx vite build --logLevel warn --outDir ${site}`,
-      `npx vite build --logLevel warn --mode lib --outDir ${site}/lib`,
+      `node scripts/build-site.mjs ${site}`,
       // Its own port and folder, so it can run beside `npm start`.
       `npx vite preview --outDir ${site} --base ${base} --port ${port} --strictPort --bypass-lock`,
     ].join(" && "),
     port,
+    timeout: 300_000,
   },
   // @core runs on each back end, forced. All the rest runs without WebGPU, and @gpu on WebGPU too.
   projects: [

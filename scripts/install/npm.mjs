@@ -14,5 +14,8 @@ export function ensurePackages(folder) {
   const installed = locked.every(
     ([path, { optional, version }]) => optional || readJson(join(folder, path, "package.json"))?.version === version,
   );
-  if (!installed) run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"], { ...toStderr, cwd: folder });
+  if (installed) return;
+  // An npm that is building Saddle as a dependency passes its own settings down.
+  const local = ["--global=false", "--dry-run=false", "--prefix", "."];
+  run("npm", ["ci", ...local, "--include=dev", "--no-audit", "--no-fund"], { ...toStderr, cwd: folder });
 }

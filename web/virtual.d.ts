@@ -1,0 +1,5 @@
+/** Made by scripts/vite/data.ts. */
+declare module "virtual:data-urls" {
+  /** The URL of each bundled data set, by its file's name. */
+  export const dataUrls: Record<string, string>;
+}
