@@ -35,7 +35,8 @@ struct Arguments {
 fn tuning(changes: &str) -> Result<Tuning, Box<dyn Error>> {
     let mut tuning = json!(Tuning::HARDWARE);
     for (key, value) in changes.split(',').filter_map(|change| change.split_once('=')) {
-        tuning[key] = value.replace(' ', ",").parse()?;
+        let pointer = format!("/{}", key.replace('.', "/"));
+        *tuning.pointer_mut(&pointer).ok_or(format!("there is no parameter {key}"))? = value.parse()?;
     }
     Ok(serde_json::from_value(tuning)?)
 }

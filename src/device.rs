@@ -88,7 +88,7 @@ impl Device {
 
     pub fn compile(&mut self, graph: &Graph, goals: &Goals) -> Program {
         let schedule = match &self.executor {
-            Executor::Gpu(gpu) => Schedule::Parallel { chain_work: gpu.tuning.chain_work },
+            Executor::Gpu(gpu) => gpu.tuning.schedule(),
             Executor::Cpu(_) => Schedule::Serial,
         };
         compile(graph, goals, schedule, &mut self.memory)

@@ -7,16 +7,23 @@ use common::{CPU, TARGETS, Target, open, plain};
 use pollster::block_on;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use saddle_gan::compile::Goals;
+use saddle_gan::compile::{Goals, Splitting};
 use saddle_gan::device::{Backend, Device};
 use saddle_gan::gpu::Tuning;
 use saddle_gan::graph::{Graph, Key, Reduction, Tensor, hash};
 use saddle_gan::memory::{Memory, Span, State};
 use saddle_gan::random::{Purpose, Random};
 
-/// Small shapes alone would never be staged through workgroup memory.
-const STAGED: Target =
-    ("webgpu, staged", Backend::WebGpu, Some(Tuning { threads: 1, chain_work: 0, ..Tuning::HARDWARE }));
+/// Small shapes alone would never be staged through workgroup memory, nor split.
+const SMALL_DEVICE: Tuning = Tuning {
+    workgroup: 16,
+    chain_work: 0,
+    staged_groups: [1, 3],
+    slab: 8,
+    splitting: Some(Splitting { least_depth: 12, least_part: 3, results: 4096 }),
+    ..Tuning::HARDWARE
+};
+const STAGED: Target = ("webgpu, staged and split", Backend::WebGpu, Some(SMALL_DEVICE));
 
 /// Makes random tensors, on the device and in f64.
 struct Bench<'g> {
@@ -174,7 +181,7 @@ fn convolutions_and_their_transposes() {
 #[test]
 fn reductions_and_broadcasts() {
     let axis = |most: usize| (size(most), any::<bool>(), any::<bool>());
-    property(&TARGETS, 5, ([axis(6), axis(700), axis(9)], any::<bool>()), |bench, (axes, is_max)| {
+    property(&WITH_STAGED, 5, ([axis(6), axis(700), axis(9)], any::<bool>()), |bench, (axes, is_max)| {
         let x = bench.tensor(&axes.map(|(size, ..)| size))
             * bench.tensor(&axes.map(|(size, _, is_repeated)| if is_repeated { 1 } else { size }));
         let y = x.reduce(if is_max { Reduction::Max } else { Reduction::Sum }, (0..3).filter(|&axis| axes[axis].1));

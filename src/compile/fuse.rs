@@ -6,7 +6,7 @@ use super::index::Index;
 use super::keep::Decisions;
 use super::lower::{Lowering, MustKeep, fold, kernel_size};
 use super::program::{Access, Fold, Instruction, Store};
-use crate::graph::NodeId;
+use crate::graph::{Node, NodeId};
 
 /// A kernel under construction. Its tensors are still numbered by node.
 #[derive(Clone)]
@@ -20,7 +20,7 @@ pub struct Group {
     /// The groups that must have finished, beyond those whose results it reads.
     pub waits_for: BTreeSet<usize>,
     /// The length of the longest path of groups to this one, when it was made.
-    level: usize,
+    pub level: usize,
 }
 
 /// Each tensor that a formula reads, with where; a lookup can read anywhere.
@@ -35,7 +35,10 @@ fn reads(formula: &[Instruction]) -> impl Iterator<Item = (NodeId, Option<&Acces
 impl Group {
     fn new(decisions: &Decisions, id: NodeId) -> Self {
         let (rows, columns) = kernel_size(decisions, id);
-        let samples = decisions.nodes[id].shape[0];
+        Self::empty(decisions.nodes[id].shape[0], rows, columns)
+    }
+
+    pub fn empty(samples: usize, rows: usize, columns: usize) -> Self {
         let (epilogue, waits_for) = Default::default();
         Self { samples, rows, columns, fold: None, epilogue, stores: Vec::new(), waits_for, level: 0 }
     }
@@ -76,12 +79,14 @@ pub struct Fusion<'a> {
     pub groups: Vec<Group>,
     /// The group that computes each kept node.
     pub maker: Vec<Option<usize>>,
+    /// Of each tensor: the nodes, and after them the partial results of split folds.
+    pub sizes: Vec<usize>,
 }
 
 impl<'a> Fusion<'a> {
     pub fn new(decisions: Decisions<'a>) -> Result<Self, MustKeep> {
-        let count = decisions.nodes.len();
-        let mut fusion = Self { decisions, groups: Vec::new(), maker: vec![None; count] };
+        let (count, sizes) = (decisions.nodes.len(), decisions.nodes.iter().map(Node::size).collect());
+        let mut fusion = Self { decisions, groups: Vec::new(), maker: vec![None; count], sizes };
         for id in 0..count {
             if fusion.decisions.kept[id] && !fusion.decisions.is_given(id) {
                 fusion.maker[id] = Some(fusion.place(id)?);

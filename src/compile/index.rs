@@ -1,7 +1,7 @@
 //! Positions in a tensor, as functions of a kernel's coordinates.
 
 /// A kernel's axes. It makes a rows × columns result; a reduction also runs along `DEPTH`; and the input gradient of a
-/// strided convolution has a `PLANE` for each position within the stride.
+/// strided convolution has a `PLANE` for each position within the stride, as a split fold has for each of its parts.
 pub const PLANE: usize = 0;
 pub const ROW: usize = 1;
 pub const COLUMN: usize = 2;
@@ -126,6 +126,30 @@ impl Index {
             (rest, *coordinate) = rest.divide(size)?;
         }
         Some(coordinates)
+    }
+
+    /// With `axis` cut short to `extent`, and the number of whole extents counted along `outer`.
+    pub fn carried(&self, axis: usize, extent: usize, outer: usize) -> Option<Self> {
+        let mut digits = Vec::new();
+        for &digit in &self.digits {
+            let low = extent / digit.unit;
+            if digit.axis != axis || extent.is_multiple_of(digit.unit * digit.size) {
+                digits.push(digit);
+            } else if digit.unit.is_multiple_of(extent) {
+                digits.push(Digit { axis: outer, unit: digit.unit / extent, ..digit });
+            } else if extent.is_multiple_of(digit.unit) && digit.size.is_multiple_of(low) {
+                digits.push(Digit { size: low, ..digit });
+                digits.push(Digit {
+                    axis: outer,
+                    unit: 1,
+                    size: digit.size / low,
+                    stride: digit.stride * low as isize,
+                });
+            } else {
+                return None;
+            }
+        }
+        Some(Self::new(self.offset, digits))
     }
 
     pub fn on(&self, axis: usize) -> impl Iterator<Item = &Digit> {

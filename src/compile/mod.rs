@@ -8,6 +8,7 @@ mod plan;
 mod product;
 pub mod program;
 mod schedule;
+mod split;
 
 use std::collections::BTreeMap;
 
@@ -18,6 +19,7 @@ use plan::{Life, plan};
 use program::{Chain, Instruction, Kernel, Program, Stage, Step};
 pub use schedule::Schedule;
 use schedule::Slot;
+pub use split::Splitting;
 
 use crate::graph::{Graph, NodeId, Op, Tensor, Unary};
 use crate::memory::{Memory, Span, State};
@@ -71,11 +73,15 @@ pub fn compile(graph: &Graph, goals: &Goals, schedule: Schedule, memory: &mut Me
         fusion.update(state.id, id(value), position.map(id));
     }
     fusion.store_results(&outputs);
+    if let Schedule::Parallel { splitting: Some(splitting), .. } = schedule {
+        splitting.apply(&mut fusion);
+    }
 
     let slots = schedule::schedule(&fusion, schedule);
     let spans = place_tensors(&fusion, &slots, &outputs, memory);
-    let input =
-        |(&id, &span): (&NodeId, &Span)| if let Op::Input(number) = nodes[id].op { Some((number, span)) } else { None };
+    let input = |(&id, &span): (&NodeId, &Span)| {
+        if let Op::Input(number) = nodes.get(id)?.op { Some((number, span)) } else { None }
+    };
     Program {
         inputs: spans.iter().filter_map(input).collect(),
         outputs: outputs.iter().map(|output| spans[output]).collect(),
@@ -87,13 +93,12 @@ fn place_tensors(fusion: &Fusion, slots: &[Slot], outputs: &[NodeId], memory: &m
     let (mut spans, mut lives) = (BTreeMap::new(), BTreeMap::new());
     for (group, slot) in fusion.groups.iter().zip(slots) {
         for id in group.reads().map(|(id, _)| id).chain(group.stores.iter().map(|store| store.tensor)) {
-            let node = &fusion.decisions.nodes[id];
-            if let Op::State(span) = node.op {
+            if let Some(&Op::State(span)) = fusion.decisions.nodes.get(id).map(|node| &node.op) {
                 spans.insert(id, span);
                 continue;
             }
             let first = fusion.maker[id].map_or(0, |maker| slots[maker].stage);
-            let life = lives.entry(id).or_insert(Life { len: node.size(), first, last: first });
+            let life = lives.entry(id).or_insert(Life { len: fusion.sizes[id], first, last: first });
             life.last = life.last.max(if outputs.contains(&id) { usize::MAX } else { slot.stage });
         }
     }

@@ -149,7 +149,7 @@ impl Kernel {
             None => format!("map {size}"),
             Some(fold) if fold.factors.is_empty() => format!("reduce {size}×{}", extents[DEPTH]),
             Some(fold) => {
-                let kind = if extents[PLANE] > 1 { "strided product" } else { "product" };
+                let kind = if extents[PLANE] > 1 { "product in planes" } else { "product" };
                 format!("{kind} {size}×{}", extents[DEPTH] * fold.factors.len())
             }
         }

@@ -3,6 +3,7 @@
 use super::fuse::{Fusion, Group};
 use super::index::{COLUMN, DEPTH, Index, PLANE, ROW};
 use super::program::Access;
+use super::split::Splitting;
 
 /// What a back end wants of a schedule.
 #[derive(Clone, Copy, Debug)]
@@ -10,7 +11,7 @@ pub enum Schedule {
     /// One kernel a stage, each soon after its inputs, while they are still in cache.
     Serial,
     /// Few stages. Kernels with at most `chain_work` terms a sample may be chained.
-    Parallel { chain_work: usize },
+    Parallel { chain_work: usize, splitting: Option<Splitting> },
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,7 +52,7 @@ pub fn schedule(fusion: &Fusion, schedule: Schedule) -> Vec<Slot> {
     let groups = &fusion.groups;
     let mut slots = vec![Slot::default(); groups.len()];
     for (position, current) in depth_first(fusion).into_iter().enumerate() {
-        let Schedule::Parallel { chain_work } = schedule else {
+        let Schedule::Parallel { chain_work, .. } = schedule else {
             slots[current].stage = position;
             continue;
         };
@@ -61,7 +62,7 @@ pub fn schedule(fusion: &Fusion, schedule: Schedule) -> Vec<Slot> {
             can_chain(group, chain_work)
                 && can_chain(&groups[source], chain_work)
                 && groups[source].samples == group.samples
-                && read.all(|(tensor, access)| is_local(group, fusion.decisions.nodes[tensor].size(), access))
+                && read.all(|(tensor, access)| is_local(group, fusion.sizes[tensor], access))
         };
         let stage = sources.iter().map(|&s| slots[s].stage + usize::from(!chains_to(s))).max().unwrap_or(0);
         slots[current].stage = stage;

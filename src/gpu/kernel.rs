@@ -2,9 +2,9 @@
 
 use super::expression::{Point, Value, Writer, binary, quotient, word};
 use super::template::fill;
-use super::tiling::{SCRATCH_QUADS, Tiling, reads_along_depth};
-use crate::compile::index::{COLUMN, DEPTH, Index, ROW};
-use crate::compile::program::{Fold, Instruction, Kernel, Store};
+use super::tiling::{Tiling, reads_along_depth};
+use crate::compile::index::{DEPTH, Index, ROW};
+use crate::compile::program::{Fold, Kernel, Store};
 use crate::memory::Span;
 
 pub struct Function {
@@ -22,23 +22,23 @@ pub fn function(name: &str, kernel: &Kernel, tiling: &Tiling) -> Function {
     }
 }
 
-fn total(row: usize, column: usize) -> String {
+pub(super) fn total(row: usize, column: usize) -> String {
     format!("total_{row}_{column}")
 }
 
-fn point(row: &Value, column: &Value, depth: &Value) -> Point {
+pub(super) fn point(row: &Value, column: &Value, depth: &Value) -> Point {
     [Value::integer("plane", false), row.clone(), column.clone(), depth.clone()]
 }
 
 /// A tile may hang over the edge. It then repeats the last row or column, which is not stored again.
-fn clamped(writer: &mut Writer, first: &str, offset: usize, extent: usize) -> Value {
+pub(super) fn clamped(writer: &mut Writer, first: &str, offset: usize, extent: usize) -> Value {
     writer.bind(format!("min({first} + {offset}u, {}u)", extent - 1), false, false)
 }
 
-struct Source<'a> {
-    name: &'a str,
-    kernel: &'a Kernel,
-    tiling: &'a Tiling,
+pub(super) struct Source<'a> {
+    pub name: &'a str,
+    pub kernel: &'a Kernel,
+    pub tiling: &'a Tiling,
 }
 
 impl Source<'_> {
@@ -91,66 +91,7 @@ impl Source<'_> {
         Function { code, scratch: workgroup * quads }
     }
 
-    fn staged(&self, fold: &Fold, block: [usize; 2]) -> Function {
-        let quads_a_step = fold.factors.len() * (block[0] + block[1]);
-        let slab = 1 << (SCRATCH_QUADS / quads_a_step).min(16).ilog2();
-        let (mut copy, mut multiply, mut scratch) = (String::new(), String::new(), 0);
-        for (term, factors) in fold.factors.iter().enumerate() {
-            for (side, name) in ["row", "column"].into_iter().enumerate() {
-                copy += &self.staged_copy(fold, factors[side], side, block[side], slab, scratch);
-                multiply += &format!("let {name}_{term} = scratch[{scratch}u + k * {}u + {name}_quad];\n", block[side]);
-                scratch += slab * block[side];
-            }
-            multiply.extend(
-                self.elements().map(|(i, j)| format!("{} += row_{term}[{i}] * column_{term}[{j}];\n", total(i, j))),
-            );
-        }
-        let code = fill!(
-            "staged.wgsl",
-            NAME = self.name,
-            ROWS = fold.extents[ROW],
-            DEPTH = fold.extents[DEPTH],
-            ROW_QUADS = block[0],
-            COLUMN_QUADS = block[1],
-            ROW_BLOCKS = self.tiling.tiles[0].div_ceil(block[0]),
-            COLUMN_BLOCKS = self.tiling.tiles[1].div_ceil(block[1]),
-            SLAB = slab,
-            TOTALS = self.totals(fold),
-            COPY = copy,
-            MULTIPLY = multiply,
-            FINISH = self.finish(),
-        );
-        Function { code, scratch }
-    }
-
-    fn staged_copy(&self, fold: &Fold, factor: usize, side: usize, quads: usize, slab: usize, base: usize) -> String {
-        let Instruction::Load { tensor, access } = &fold.formula[factor] else { unreachable!("factors are loads") };
-        let (axis, first) = [(ROW, "block_row + quad * 4u"), (COLUMN, "block_column + quad * 4u")][side];
-        let mut writer = Writer::new("s", &self.kernel.tensors, fold.extents, self.tiling.quads);
-        let depth = clamped(&mut writer, "slab + k", 0, fold.extents[DEPTH]);
-        let values = [0, 1, 2, 3].map(|offset| {
-            let across = clamped(&mut writer, first, offset, fold.extents[axis]);
-            writer.load(*tensor, access, &point(&across, &across, &depth)).as_float()
-        });
-        let (step, quad) = match access.index.stride(DEPTH) {
-            1 => (format!("cell % {slab}u"), format!("cell / {slab}u")),
-            _ => (format!("cell / {quads}u"), format!("cell % {quads}u")),
-        };
-        fill!(
-            "staged_copy.wgsl",
-            WORKGROUP = self.tiling.workgroup,
-            DEPTH = fold.extents[DEPTH],
-            SLAB = slab,
-            QUADS = quads,
-            BASE = base,
-            STEP = step,
-            QUAD = quad,
-            LOADS = writer.hoisted,
-            VALUES = values.join(", "),
-        )
-    }
-
-    fn elements(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub fn elements(&self) -> impl Iterator<Item = (usize, usize)> {
         let [rows, columns] = self.tiling.tile;
         (0..rows).flat_map(move |row| (0..columns).map(move |column| (row, column)))
     }
@@ -194,7 +135,7 @@ impl Source<'_> {
         (0..self.tiling.tile[side]).map(coordinate).collect()
     }
 
-    fn totals(&self, fold: &Fold) -> String {
+    pub fn totals(&self, fold: &Fold) -> String {
         self.elements().map(|(i, j)| format!("var {} = {:e}f;\n", total(i, j), fold.reduction.start())).collect()
     }
 
@@ -230,7 +171,7 @@ impl Source<'_> {
         Writer::new("e", &self.kernel.tensors, [1, self.kernel.rows, self.kernel.columns, 1], self.tiling.quads)
     }
 
-    fn finish(&self) -> String {
+    pub fn finish(&self) -> String {
         let ([tile_rows, tile_columns], width) = (self.tiling.tile, self.kernel.columns);
         let (mut writer, step) = (self.epilogue_writer(), self.column_step());
         let column = |(j, column): (usize, Value)| {

@@ -5,6 +5,7 @@ mod dispatch;
 mod expression;
 mod kernel;
 mod pacing;
+mod staged;
 mod template;
 mod tiling;
 

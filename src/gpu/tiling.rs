@@ -2,6 +2,7 @@
 
 use crate::compile::index::{COLUMN, DEPTH, ROW};
 use crate::compile::program::{Fold, Kernel, axes_used, loads};
+use crate::compile::{Schedule, Splitting};
 use crate::graph::SHORT_AXIS;
 
 /// WebGPU's default limit on workgroup memory, in `vec4f`s.
@@ -18,8 +19,11 @@ pub struct Tuning {
     pub map_tile: [usize; 2],
     /// Terms in one turn of a fold's loop, over the whole tile.
     pub loop_terms: usize,
-    /// Whether products with enough tiles go through workgroup memory.
-    pub staging: bool,
+    /// Products go through workgroup memory if that fills this many workgroups with 4×4 tiles, or with 8×8 ones.
+    pub staged_groups: [usize; 2],
+    /// The most steps of the depth in workgroup memory at once.
+    pub slab: usize,
+    pub splitting: Option<Splitting>,
     /// Whether banks are arrays of four words, so that four neighbours take one access.
     pub quads: bool,
     /// Whether the kernels of a stage share one dispatch.
@@ -31,6 +35,10 @@ pub struct Tuning {
 }
 
 impl Tuning {
+    pub fn schedule(&self) -> Schedule {
+        Schedule::Parallel { chain_work: self.chain_work, splitting: self.splitting }
+    }
+
     /// Many light threads. Barriers are cheap and dispatches dear.
     pub const HARDWARE: Self = Self {
         workgroup: 256,
@@ -38,7 +46,9 @@ impl Tuning {
         fold_tile: 4,
         map_tile: [1, 1],
         loop_terms: 8,
-        staging: true,
+        staged_groups: [64, 256],
+        slab: 16,
+        splitting: Some(Splitting { least_depth: 2048, least_part: 128, results: 1 << 20 }),
         quads: false,
         packing: true,
         chain_work: 128 * 128,
@@ -52,7 +62,9 @@ impl Tuning {
         fold_tile: 16,
         map_tile: [4, 4],
         loop_terms: 1024,
-        staging: false,
+        staged_groups: [usize::MAX; 2],
+        slab: 1,
+        splitting: None,
         quads: true,
         packing: false,
         chain_work: 0,
@@ -71,9 +83,10 @@ pub struct Tiling {
     pub planes: usize,
     /// Threads that share the depth of one tile.
     pub lanes: usize,
+    /// Steps of the depth in one turn of the loop.
     pub unroll: usize,
     pub quads: bool,
-    /// For a staged product, the 4×4 tiles along the rows and columns of a workgroup's block.
+    /// For a staged product, the tiles along the rows and columns of a workgroup's block.
     pub block: Option<[usize; 2]>,
 }
 
@@ -83,18 +96,25 @@ const LANE_DEPTH: usize = 8;
 impl Tiling {
     /// For a kernel that has the whole device.
     pub fn spread(kernel: &Kernel, tuning: &Tuning) -> Self {
-        let tiling = Self::new(kernel, tuning, kernel.extents()[ROW], tuning.threads);
-        let factors = kernel.fold.as_ref().map_or(0, |fold| fold.factors.len());
-        if !(tuning.staging
-            && (1..=4).contains(&factors)
-            && tiling.lanes == 1
-            && tiling.tile == [4, 4]
-            && kernel.columns >= 16)
-        {
-            return tiling;
+        let plain = Self::new(kernel, tuning, kernel.extents()[ROW], tuning.threads);
+        let [_, rows, columns, depth] = kernel.extents();
+        let square = tuning.workgroup.isqrt();
+        let staged = |side: usize, least_groups: usize| {
+            // Narrow results get tall blocks, which a wide tile would make too tall for workgroup memory.
+            let tile = [side, if columns >= square * side { side } else { 4 }];
+            let tiles = [rows.div_ceil(tile[0]), columns.div_ceil(tile[1])];
+            let across = tiles[1].next_power_of_two().min(square);
+            let block = [tuning.workgroup / across, across];
+            let tiling = Self { tile, tiles, lanes: 1, unroll: tuning.slab, block: Some(block), ..plain };
+            let is_filled = 4 * columns >= square * side && 2 * tiles[0] > block[0];
+            (is_filled && tiling.groups() >= least_groups).then_some(tiling)
+        };
+        match &kernel.fold {
+            Some(fold) if (1..=4).contains(&fold.factors.len()) && depth > SHORT_AXIS => {
+                staged(8, tuning.staged_groups[1]).or_else(|| staged(4, tuning.staged_groups[0])).unwrap_or(plain)
+            }
+            _ => plain,
         }
-        let column_quads = tiling.tiles[1].next_power_of_two().min(tuning.workgroup.isqrt());
-        Self { block: Some([tuning.workgroup / column_quads, column_quads]), ..tiling }
     }
 
     /// For a kernel of which one workgroup does `band_rows` rows.
