@@ -1,15 +1,20 @@
-//! Looks at a run without disturbing it: samples, the critic, and scores.
+//! Looks at a run without disturbing it: samples and the critic.
+
+mod scores;
+
+use scores::Scoring;
 
 use super::Trainer;
 use super::history::is_sound;
 use super::model::Model;
 use super::player::Player;
 use crate::compile::Goals;
+use crate::data::Kind;
 use crate::device::{Device, Loaded, evaluate};
 use crate::error::{Error, Result};
 use crate::graph::{Graph, Key, Tensor};
 use crate::memory::{BANK_WORDS, State};
-use crate::metrics::{Judge, Scores};
+use crate::metrics::shuffled_rows;
 use crate::nets::Weights;
 use crate::objectives::Objective;
 use crate::random::{Purpose, Random, root_key};
@@ -19,7 +24,8 @@ use crate::theory::sample_critic::{Clouds, SampleCritic};
 const PROBE_WORDS: usize = 1 << 18;
 const CALIBRATION_WORDS: usize = 1 << 21;
 const MOST_ROWS_AT_ONCE: usize = 1024;
-const MOST_JUDGED: usize = 1_000_000;
+/// The most that is read back at once.
+const GROUP_WORDS: usize = 1 << 22;
 /// On each side. The exact critic takes time in the square of this.
 const EXACT_ROWS: usize = 256;
 
@@ -36,7 +42,7 @@ pub struct Probes {
     programs: [Option<Loaded>; 3],
     calibration: Option<Calibration>,
     latents: Vec<f32>,
-    judge: Option<Judge>,
+    scoring: Scoring,
 }
 
 /// Batch norm's statistics over one fixed batch, for each network. With them a sample does not depend on the others.
@@ -116,16 +122,17 @@ fn check_count(rows: usize, size: usize) -> Result<()> {
     }
 }
 
+fn check_rows(field: &str, values: &[f32], width: usize) -> Result<()> {
+    let is_whole = values.len().is_multiple_of(width) && values.iter().all(|value| value.is_finite());
+    if is_whole { Ok(()) } else { Err(Error::invalid(field, format!("must be finite numbers, {width} to a row"))) }
+}
+
 impl Trainer {
     /// In batches of one fixed size, so that a row's result does not depend on how many rows there are.
-    async fn probe(&mut self, probe: Probe, field: &str, input: &[f32]) -> Result<Vec<f32>> {
+    async fn probe(&mut self, probe: Probe, input: &[f32]) -> Result<Vec<f32>> {
         let Self { model, device, probes, .. } = self;
         let width = if let Probe::Generator = probe { model.experiment.latent.dim } else { model.dataset.size };
-        if !input.len().is_multiple_of(width) || input.iter().any(|value| !value.is_finite()) {
-            return Err(Error::invalid(field, format!("must be finite numbers, {width} to a row")));
-        }
         let (count, rows) = (input.len() / width, rows_within(PROBE_WORDS, model));
-        check_count(count, model.dataset.size)?;
         let calibration = match &mut probes.calibration {
             Some(calibration) => calibration,
             none => none.insert(Calibration::new(model, device)?),
@@ -163,38 +170,69 @@ impl Trainer {
         Ok(&self.probes.latents[..rows * e.latent.dim])
     }
 
+    /// How many samples, as the networks see them, to hold at once.
+    fn group_rows(&self) -> usize {
+        (GROUP_WORDS / self.model.dataset.size).next_multiple_of(rows_within(PROBE_WORDS, &self.model))
+    }
+
     async fn sample_for_training(&mut self, rows: usize) -> Result<Vec<f32>> {
-        check_count(rows, self.model.dataset.size)?;
         let latents = self.latents(rows)?.to_vec();
-        self.probe(Probe::Generator, "latents", &latents).await
+        self.probe(Probe::Generator, &latents).await
     }
 
     /// From the averaged generator, in the data's own units. A longer sample starts with a shorter one.
     pub async fn sample(&mut self, rows: usize) -> Result<Vec<f32>> {
-        self.sample_for_training(rows).await.map(|samples| self.model.dataset.to_own_units(&samples))
+        check_count(rows, self.model.dataset.own_size())?;
+        let latents = self.latents(rows)?.to_vec();
+        self.generate(&latents).await
     }
 
     pub async fn generate(&mut self, latents: &[f32]) -> Result<Vec<f32>> {
-        self.probe(Probe::Generator, "latents", latents).await.map(|samples| self.model.dataset.to_own_units(&samples))
+        let (dim, mut samples) = (self.experiment().latent.dim, Vec::new());
+        check_rows("latents", latents, dim)?;
+        check_count(latents.len() / dim, self.model.dataset.own_size())?;
+        for group in latents.chunks(self.group_rows().saturating_mul(dim)) {
+            let generated = self.probe(Probe::Generator, group).await?;
+            samples.extend(self.model.dataset.to_own_units(&generated));
+        }
+        Ok(samples)
     }
 
-    fn real_for_training(&self, rows: usize) -> Vec<f32> {
-        self.model.dataset.draw(rows, &mut Random::new(self.experiment().seed, Purpose::Reference))
-    }
-
+    /// Fresh from the data's formula if it has one. Otherwise rows in a fixed random order, which repeat only after all
+    /// have come.
     pub fn real(&self, rows: usize) -> Result<Vec<f32>> {
-        check_count(rows, self.model.dataset.size)
-            .map(|()| self.model.dataset.to_own_units(&self.real_for_training(rows)))
+        let dataset = &self.model.dataset;
+        check_count(rows, dataset.own_size())?;
+        let drawn = dataset.data.draw(rows, &mut Random::new(self.experiment().seed, Purpose::Reference));
+        Ok(drawn.unwrap_or_else(|| {
+            shuffled_rows(dataset, rows).iter().cycle().take(rows).flat_map(|&row| dataset.row(row)).collect()
+        }))
+    }
+
+    /// Samples as users give them, checked, in the units of training.
+    fn take_in(&self, field: &str, samples: &[f32]) -> Result<Vec<f32>> {
+        let dataset = &self.model.dataset;
+        check_rows(field, samples, dataset.own_size())?;
+        check_count(samples.len() / dataset.own_size(), dataset.size)?;
+        let symbols = (dataset.size / dataset.own_size()) as f32;
+        let is_token = |id: &f32| id.fract() == 0.0 && (0.0..symbols).contains(id);
+        if dataset.data.kind() == Kind::Text && !samples.iter().all(is_token) {
+            return Err(Error::invalid(field, format!("must be token ids: whole numbers below {symbols}")));
+        }
+        let converted = dataset.to_training_units(samples);
+        check_rows(field, &converted, dataset.size).map(|()| converted)
     }
 
     /// Signed so that high means "looks real", for every objective.
     pub async fn critic(&mut self, points: &[f32]) -> Result<Vec<f32>> {
-        self.probe(Probe::Critic, "points", &self.model.dataset.to_training_units(points)).await
+        self.probe(Probe::Critic, &self.take_in("points", points)?).await
     }
 
     pub async fn critic_gradient(&mut self, points: &[f32]) -> Result<Vec<f32>> {
-        let gradient =
-            self.probe(Probe::CriticGradient, "points", &self.model.dataset.to_training_units(points)).await?;
+        if self.experiment().data.kind() == Kind::Text {
+            return Err(Error::invalid("points", "token ids are whole numbers, so the critic has no gradient in them"));
+        }
+        let gradient = self.probe(Probe::CriticGradient, &self.take_in("points", points)?).await?;
         Ok(self.model.dataset.gradient_to_own_units(&gradient))
     }
 
@@ -205,35 +243,12 @@ impl Trainer {
             return Err(Error::invalid("objective", "only fogan and penalized_wgan have an exact sample critic"));
         };
         let (dim, scale) = (self.model.dataset.size, self.experiment().scale);
-        if !points.len().is_multiple_of(dim) {
-            return Err(Error::invalid("points", format!("must be {dim} numbers to a row")));
-        }
         let scaled = |values: Vec<f32>| values.into_iter().map(|value| f64::from(value) * scale).collect::<Vec<_>>();
-        let (real, fake) =
-            (scaled(self.real_for_training(EXACT_ROWS)), scaled(self.sample_for_training(EXACT_ROWS).await?));
+        let points = scaled(self.take_in("points", points)?);
+        let real = scaled(self.model.dataset.to_training_units(&self.real(EXACT_ROWS)?));
+        let fake = scaled(self.sample_for_training(EXACT_ROWS).await?);
         let lambda = self.device.read(&[self.model.knob_state("objective.lambda").span]).await?[0].into();
         let critic = SampleCritic::solve(Clouds { real: &real, fake: &fake, dim, lambda, guard });
-        Ok(scaled(self.model.dataset.to_training_units(points))
-            .chunks(dim)
-            .map(|point| critic.at(point) as f32)
-            .collect())
-    }
-
-    /// The last step's curves and, on points in one or two dimensions, the scores of `rows` samples.
-    pub async fn metrics(&mut self, rows: usize) -> Result<Scores> {
-        if !(1..=MOST_JUDGED).contains(&rows) {
-            return Err(Error::invalid("samples", format!("must be from 1 to {MOST_JUDGED}")));
-        }
-        let mut scores: Scores = self.history.latest().into_iter().map(|(name, value)| (name, value.into())).collect();
-        if Judge::can_judge(&self.model.dataset) {
-            let samples = self.sample_for_training(rows).await?;
-            self.probes.judge.take_if(|judge| judge.rows != rows);
-            let judge = self
-                .probes
-                .judge
-                .get_or_insert_with(|| Judge::new(&self.model.dataset, rows, self.model.experiment.seed));
-            scores.extend(judge.score(&samples));
-        }
-        Ok(scores)
+        Ok(points.chunks(dim).map(|point| critic.at(point) as f32).collect())
     }
 }

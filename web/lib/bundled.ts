@@ -3,12 +3,26 @@ import { messageOf } from "./errors.ts";
 /** Where the bundled data sets are, relative to this module once built. Set in vite.config.ts. */
 declare const DATA_FOLDER: string;
 
-/** Fetches and gunzips a bundled image set. */
-export async function fetchBundled(file: string): Promise<Uint8Array> {
+/** `totalBytes` is 0 where the server does not say. */
+export type OnProgress = (loadedBytes: number, totalBytes: number) => void;
+
+/** Fetches and gunzips a bundled data set. */
+export async function fetchBundled(file: string, onProgress?: OnProgress): Promise<Uint8Array> {
   try {
     const response = await fetch(new URL(/* @vite-ignore */ DATA_FOLDER + file, import.meta.url));
     if (!response.ok || !response.body) throw new Error(`status ${response.status}`);
-    const unzipped = response.body.pipeThrough(new DecompressionStream("gzip"));
+    const total = Number(response.headers.get("content-length"));
+    let loaded = 0;
+    onProgress?.(loaded, total);
+    const counted = new TransformStream<Uint8Array<ArrayBuffer>, BufferSource>({
+      transform(chunk, controller) {
+        loaded += chunk.length;
+        // A server that compresses the file again states the smaller length.
+        onProgress?.(loaded, total && Math.max(total, loaded));
+        controller.enqueue(chunk);
+      },
+    });
+    const unzipped = response.body.pipeThrough(counted).pipeThrough(new DecompressionStream("gzip"));
     return new Uint8Array(await new Response(unzipped).arrayBuffer());
   } catch (cause) {
     throw new Error(`data: ${file} could not be loaded (${messageOf(cause)})`, { cause });

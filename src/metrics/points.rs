@@ -1,9 +1,8 @@
 //! How well generated points match the data, in one or two dimensions.
-//!
-//! Two finite samples of one distribution differ too, so each score comes with its floor: what a true sample scores.
 
 use std::f64::consts::PI;
 
+use super::Scores;
 use crate::data::{Dataset, Mixture};
 use crate::random::{Purpose, Random};
 
@@ -11,8 +10,6 @@ const CELLS: usize = 32;
 const DIRECTIONS: usize = 32;
 /// A sample belongs to a mode within this many standard deviations.
 const MODE_RADIUS: f64 = 3.0;
-
-pub type Scores = std::collections::BTreeMap<&'static str, f64>;
 
 /// What the distances need to know of one sample.
 pub struct Summary {
@@ -77,7 +74,6 @@ pub fn coverage(points: &[f32], dim: usize, mixture: &Mixture) -> (usize, f64) {
 
 /// Scores samples of one size against the data.
 pub struct Judge {
-    pub rows: usize,
     dim: usize,
     reference: Summary,
     modes: Option<Mixture>,
@@ -93,7 +89,7 @@ impl Judge {
         let draw = |purpose: Purpose| dataset.draw(rows, &mut Random::new(seed, purpose));
         let (dim, modes) = (dataset.size, dataset.data.modes());
         let mut judge =
-            Self { rows, dim, reference: Summary::new(&draw(Purpose::Reference), dim), modes, floors: Scores::new() };
+            Self { dim, reference: Summary::new(&draw(Purpose::Reference), dim), modes, floors: Scores::new() };
         let of_truth = judge.score(&draw(Purpose::Floor));
         let floors = [("tv", "tv_floor"), ("sliced_w1", "sliced_w1_floor"), ("quality", "quality_floor")];
         judge.floors = floors.into_iter().filter_map(|(score, floor)| Some((floor, *of_truth.get(score)?))).collect();
