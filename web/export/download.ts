@@ -1,8 +1,8 @@
-/** Saves a file, with the extension of its media type. */
-export function download(file: Blob, stem: string): void {
+/** Saves a file, by default with the extension of its media type. */
+export function download(file: Blob, stem: string, extension = file.type.split(/[/;]/)[1]): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(file);
-  link.download = `${stem}.${file.type.split(/[/;]/)[1]}`;
+  link.download = `${stem}.${extension}`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

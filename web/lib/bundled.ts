@@ -10,7 +10,7 @@ export type OnProgress = (loadedBytes: number, totalBytes: number) => void;
 export async function fetchBundled(file: string, onProgress?: OnProgress): Promise<Uint8Array> {
   try {
     const response = await fetch(new URL(/* @vite-ignore */ DATA_FOLDER + file, import.meta.url));
-    if (!response.ok || !response.body) throw new Error(`status ${response.status}`);
+    if (!response.ok || !response.body) throw new Error(`status ${response.status} ${response.statusText}`.trim());
     const total = Number(response.headers.get("content-length"));
     let loaded = 0;
     onProgress?.(loaded, total);

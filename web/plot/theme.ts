@@ -11,6 +11,7 @@ export const themeChanged = new Signal();
 
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 const resolved = new Map<ColourName, Rgb>();
+let scope: Element | undefined;
 
 function refresh(): void {
   resolved.clear();
@@ -18,6 +19,12 @@ function refresh(): void {
 }
 
 systemDark.addEventListener("change", refresh);
+
+/** Reads the colours from inside this element, for a figure on someone else's page. */
+export function readThemeFrom(element: Element): void {
+  scope = element;
+  refresh();
+}
 
 export function isDark(): boolean {
   const chosen = document.documentElement.dataset.theme;
@@ -31,7 +38,7 @@ export function toggleTheme(): void {
 
 export function rgb(name: ColourName): Rgb {
   if (resolved.size === 0) {
-    const probe = document.body.appendChild(document.createElement("span"));
+    const probe = (scope ?? document.body).appendChild(document.createElement("span"));
     for (const each of NAMES) {
       probe.style.color = `var(--${each})`;
       resolved.set(

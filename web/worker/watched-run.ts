@@ -12,6 +12,8 @@ const SCORED_SAMPLES = 8000;
 export class WatchedRun {
   readonly trainer: Trainer;
   readonly info: RunInfo;
+  /** What was thrown, if the run has failed. */
+  failure: unknown;
   readonly #field: Float32Array | undefined;
   #seen: Pick<RunReport, "frame" | "scores" | "diagnostics"> = {};
   #seconds = 0;
@@ -98,6 +100,7 @@ export class WatchedRun {
     try {
       await work();
     } catch (error) {
+      this.failure = error;
       this.#error = messageOf(error);
     }
   }
