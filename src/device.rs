@@ -13,7 +13,9 @@ use crate::gpu::{Adapter, Gpu, Tuning};
 use crate::graph::{Graph, Tensor};
 use crate::memory::{BANK_WORDS, Memory, Span};
 
-const MOST_BYTES: u64 = 2 << 30;
+const MOST_BYTES: u64 = 16 << 30;
+/// wasm has 4 GiB in all, and the data set and a run file need their share.
+const MOST_CPU_BYTES: u64 = if cfg!(target_arch = "wasm32") { 2 << 30 } else { MOST_BYTES };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -36,6 +38,7 @@ pub struct Device {
     /// Why `Backend::Auto` did not take WebGPU.
     pub fallback: Option<String>,
     executor: Executor,
+    schedule: Schedule,
     /// The name and arithmetic of every loaded step.
     steps: Vec<(String, f64)>,
 }
@@ -72,7 +75,22 @@ impl Device {
                 Err(error) => return Err(error),
             },
         };
-        Ok(Self { memory: Memory::default(), fallback, executor, steps: Vec::new() })
+        let schedule = match &executor {
+            Executor::Gpu(gpu) => gpu.tuning.schedule(),
+            Executor::Cpu(_) => Schedule::Serial,
+        };
+        Ok(Self { memory: Memory::default(), fallback, executor, schedule, steps: Vec::new() })
+    }
+
+    /// Compiles as for a real GPU, without opening one.
+    pub fn for_planning() -> Self {
+        let (executor, schedule) = (Executor::Cpu(Cpu::default()), Tuning::HARDWARE.schedule());
+        Self { memory: Memory::default(), fallback: None, executor, schedule, steps: Vec::new() }
+    }
+
+    /// For work of the caller's own on the same GPU.
+    pub fn webgpu(&self) -> Option<&wgpu::Device> {
+        if let Executor::Gpu(gpu) = &self.executor { Some(&gpu.adapter.device) } else { None }
     }
 
     pub fn backend(&self) -> Backend {
@@ -87,11 +105,7 @@ impl Device {
     }
 
     pub fn compile(&mut self, graph: &Graph, goals: &Goals) -> Program {
-        let schedule = match &self.executor {
-            Executor::Gpu(gpu) => gpu.tuning.schedule(),
-            Executor::Cpu(_) => Schedule::Serial,
-        };
-        compile(graph, goals, schedule, &mut self.memory)
+        compile(graph, goals, self.schedule, &mut self.memory)
     }
 
     /// Allocates the memory declared so far, unless it is past the limits.
@@ -99,6 +113,10 @@ impl Device {
         let too_large =
             |what: String| Err(Error::invalid("batch", format!("{what}. Use a smaller batch or smaller networks")));
         let bytes = self.memory.bytes();
+        let (most, place) = match self.backend() {
+            Backend::Cpu => (MOST_CPU_BYTES, "the CPU back end"),
+            _ => (MOST_BYTES, "WebGPU"),
+        };
         let banks = self.memory.seal();
         if let Some(words) = banks.iter().find(|&&words| words > BANK_WORDS) {
             return too_large(format!(
@@ -107,8 +125,12 @@ impl Device {
                 BANK_WORDS >> 18
             ));
         }
-        if bytes > MOST_BYTES {
-            return too_large(format!("the run would take {} MiB, and the limit is {}", bytes >> 20, MOST_BYTES >> 20));
+        if bytes > most {
+            return too_large(format!(
+                "the run would take {} MiB, and the limit on {place} is {}",
+                bytes >> 20,
+                most >> 20
+            ));
         }
         match &mut self.executor {
             Executor::Gpu(gpu) => gpu.allocate(banks),
@@ -184,9 +206,20 @@ impl Device {
         self.collect().await
     }
 
-    fn fetch(&mut self, spans: &[Span]) {
+    fn fetch(&mut self, mut spans: &[Span]) {
         match &mut self.executor {
-            Executor::Gpu(gpu) => gpu.fetch(spans),
+            // A fetch goes through one buffer, and WebGPU limits their size.
+            Executor::Gpu(gpu) => loop {
+                let mut words = 0;
+                let fitting = spans.iter().take_while(|span| {
+                    words += span.len;
+                    words <= BANK_WORDS
+                });
+                gpu.fetch(spans.split_off(..fitting.count()).unwrap_or_default());
+                if spans.is_empty() {
+                    break;
+                }
+            },
             Executor::Cpu(cpu) => cpu.fetch(spans),
         }
     }

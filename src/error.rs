@@ -14,8 +14,22 @@ pub enum Error {
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// A message may quote its input, which may be a megabyte long.
+fn clipped(mut text: String) -> String {
+    const MOST_CHARACTERS: usize = 600;
+    if let Some((end, _)) = text.char_indices().nth(MOST_CHARACTERS) {
+        text.replace_range(end.., "…");
+    }
+    text
+}
+
 impl Error {
     pub fn invalid(field: impl Into<String>, reason: impl ToString) -> Self {
-        Self::Invalid { field: field.into(), reason: reason.to_string() }
+        Self::Invalid { field: clipped(field.into()), reason: clipped(reason.to_string()) }
+    }
+
+    /// Not a failure of the device, as the same run would meet it again on a new one.
+    pub fn out_of_memory() -> Self {
+        Self::invalid("memory", "the device has too little for this run. Use a smaller batch or smaller networks")
     }
 }

@@ -43,6 +43,12 @@ impl RateSchedule {
 #[derive(Clone, Default)]
 pub struct Moments([Option<State>; 2]);
 
+impl Moments {
+    pub fn states(&self) -> impl Iterator<Item = &State> {
+        self.0.iter().flatten()
+    }
+}
+
 impl Optimizer {
     pub fn declare_moments(&self, parameter: &State, memory: &mut Memory) -> Moments {
         let Self::Adam { beta1, beta2, .. } = *self else { return Moments::default() };

@@ -42,7 +42,7 @@ impl Cpu {
     pub fn allocate(&mut self, bank_words: &[usize]) -> Result<()> {
         for &words in &bank_words[self.machine.banks.len() - 1..] {
             let bank = bytemuck::allocation::try_zeroed_vec(words + SLACK);
-            self.machine.banks.push(bank.map_err(|()| Error::Device("it is out of memory".into()))?);
+            self.machine.banks.push(bank.map_err(|()| Error::out_of_memory())?);
         }
         Ok(())
     }
@@ -71,6 +71,7 @@ impl Cpu {
     }
 
     pub fn fetch(&mut self, spans: &[Span]) {
+        self.fetched.reserve(spans.iter().map(|span| span.len).sum());
         for span in spans.iter().copied().map(relocated) {
             self.fetched.extend_from_slice(&self.machine.banks[span.bank][span.offset..][..span.len]);
         }

@@ -8,7 +8,8 @@ use super::{Experiment, resolve};
 use crate::error::{Error, Result};
 
 const VERSION: u64 = 1;
-const MOST_BYTES: usize = 1 << 20;
+/// Above the JSON of an experiment with all the edits and drawn points that it may have.
+const MOST_BYTES: usize = 2 << 20;
 
 /// Holds no preset's name, so it keeps its meaning when presets change.
 pub fn write_link(experiment: &Experiment) -> String {

@@ -17,11 +17,13 @@ pub use settings::Setting;
 use crate::data::Data;
 use crate::error::{Error, Result};
 use crate::memory::BANK_WORDS;
-use crate::nets::{Latent, LatentKind, Layer, Net, ParameterKind};
+use crate::nets::{Latent, LatentKind, Layer, Net, ParameterKind, check_extent};
 use crate::objectives::{Objective, PairKernel};
 use crate::optimizer::{Optimizer, RateSchedule};
 
 const MOST_EDITS: usize = 10_000;
+/// Of a file or a column, in characters.
+pub const MOST_NAME_LENGTH: usize = 255;
 const MOST_BANDWIDTHS: usize = 8;
 const MOST_PARAMETERS: usize = 1 << 26;
 /// The setting under which a step with its own number of critic updates is recorded.
@@ -78,8 +80,15 @@ impl Experiment {
 
     /// Checks everything, and allocates nothing large.
     pub fn validate(&self) -> Result<Nets> {
+        // First, as all the rest walks the layers. Those of a critic that is not used are kept too.
+        check_extent("generator", &self.generator)?;
+        check_extent("critic", &self.critic)?;
+        Self::check_edit_count(self.edits.len())?;
         settings::check_all(&self.to_json())?;
         self.data.validate()?;
+        if self.source.as_ref().is_some_and(|source| source.chars().count() > MOST_NAME_LENGTH) {
+            return Err(Error::invalid("source", format!("may be at most {MOST_NAME_LENGTH} characters long")));
+        }
         self.check_objective()?;
         if self.latent.kind == LatentKind::Ball && self.latent.dim < 2 {
             return Err(Error::invalid(
@@ -87,7 +96,6 @@ impl Experiment {
                 "must be at least 2 for a ball, whose last coordinate is constant",
             ));
         }
-        Self::check_edit_count(self.edits.len())?;
         let settings = self.settings();
         for (number, edit) in self.edits.iter().enumerate() {
             edit.check(&settings).map_err(|error| Error::invalid(format!("edits[{number}]"), error))?;

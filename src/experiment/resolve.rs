@@ -10,6 +10,8 @@ use crate::error::{Error, Result};
 use crate::nets::Layer;
 
 const DEFAULT_PRESET: &str = "ring-fogan";
+/// Without a limit, changes could nest one value in another until the stack overflows.
+const MOST_PATH_PARTS: usize = 40;
 
 /// Reads JSON, with errors under the name `field`.
 pub fn typed<T: DeserializeOwned>(value: &Value, field: &str) -> Result<T> {
@@ -70,7 +72,8 @@ impl Experiment {
         // First, as these messages name the field more exactly than those about types do.
         check_all(value)?;
         ["generator", "critic"].into_iter().try_for_each(|net| check_layers(&value[net], net))?;
-        let experiment: Self = typed(value, "experiment").map_err(|error| faulty_key(value).unwrap_or(error))?;
+        let mut experiment: Self = typed(value, "experiment").map_err(|error| faulty_key(value).unwrap_or(error))?;
+        experiment.source.take_if(|_| !experiment.data.is_own());
         experiment.validate()?;
         Ok(experiment)
     }
@@ -79,8 +82,8 @@ impl Experiment {
     pub fn with(&self, changes: impl IntoIterator<Item = (String, Value)>) -> Result<Self> {
         let mut json = self.to_json();
         for (path, value) in changes {
-            *json.pointer_mut(&pointer(&path)).ok_or(Error::invalid(&path, "is not a setting of this experiment"))? =
-                value;
+            let place = json.pointer_mut(&pointer(&path)).filter(|_| path.split(['.', '/']).count() <= MOST_PATH_PARTS);
+            *place.ok_or_else(|| Error::invalid(&path, "is not a setting of this experiment"))? = value;
         }
         Self::from_json(&json)
     }

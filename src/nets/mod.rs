@@ -15,6 +15,8 @@ use crate::random::Random;
 
 /// Layers, counting those inside residual blocks.
 const MOST_LAYERS: usize = 128;
+/// Residual blocks inside each other.
+const MOST_NESTING: usize = 16;
 
 /// Layers that are known to fit their input.
 #[derive(Clone)]
@@ -69,18 +71,30 @@ impl<'g> Supplier<'g> for Weights<'_, 'g> {
     }
 }
 
-fn count(layers: &[Layer]) -> usize {
-    let inner =
-        |layer: &Layer| if let Layer::Residual { main, skip, .. } = layer { count(main) + count(skip) } else { 0 };
-    layers.len() + layers.iter().map(inner).sum::<usize>()
+/// `None` if residual blocks are nested more than `nesting` deep.
+fn count(layers: &[Layer], nesting: usize) -> Option<usize> {
+    let with_inner = |layer: &Layer| match layer {
+        Layer::Residual { main, skip, .. } => {
+            let nesting = nesting.checked_sub(1)?;
+            Some(1 + count(main, nesting)? + count(skip, nesting)?)
+        }
+        _ => Some(1),
+    };
+    layers.iter().map(with_inner).sum()
+}
+
+/// Bounds the time and memory that compiling a network takes.
+pub fn check_extent(name: &str, layers: &[Layer]) -> Result<()> {
+    match count(layers, MOST_NESTING) {
+        Some(..=MOST_LAYERS) => Ok(()),
+        Some(_) => Err(Error::invalid(name, format!("may have at most {MOST_LAYERS} layers"))),
+        None => Err(Error::invalid(name, format!("may nest residual blocks at most {MOST_NESTING} deep"))),
+    }
 }
 
 impl Net {
     /// `input` is the shape of a batch.
     pub fn new(name: &'static str, layers: &[Layer], input: &[usize]) -> Result<Self> {
-        if count(layers) > MOST_LAYERS {
-            return Err(Error::invalid(name, format!("may have at most {MOST_LAYERS} layers")));
-        }
         let (graph, (parameters, output)) = (Graph::default(), Default::default());
         let net =
             Self { name, layers: layers.to_vec(), parameters, output, largest_activation: input.iter().product() };

@@ -2,16 +2,19 @@
 
 use std::collections::VecDeque;
 
+use super::timeline::Timeline;
 use crate::compile::Goals;
 use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::graph::{Integer, Tensor};
-use crate::memory::{Memory, State};
+use crate::memory::{Memory, Span, State};
 use crate::objectives::Named;
 
 /// The most steps that can pass between two reads.
 pub const RING_STEPS: u32 = 2048;
 const KEPT_ROWS: usize = 65_536;
+const CURVE_STRETCHES: u32 = 2048;
+const SCORE_STRETCHES: u32 = 512;
 /// Shader compilers may assume that there is no infinity, so an overflow is also caught on its way there.
 const LARGEST_VALUE: f32 = 1e30;
 
@@ -23,12 +26,20 @@ pub enum Origin {
     Generator,
 }
 
-#[derive(Default)]
 pub struct History {
     rings: Vec<(&'static str, Origin, State)>,
     /// The last step's value in each ring.
     latest: Vec<f32>,
     rows: VecDeque<f32>,
+    pub curves: Timeline,
+    pub scores: Timeline,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        let (rings, latest, rows) = Default::default();
+        Self { rings, latest, rows, curves: Timeline::new(CURVE_STRETCHES), scores: Timeline::new(SCORE_STRETCHES) }
+    }
 }
 
 pub fn is_sound(value: f32) -> bool {
@@ -93,10 +104,28 @@ impl History {
             if self.rows.len() == KEPT_ROWS * row.len() {
                 self.rows.drain(..row.len());
             }
+            self.curves.record(step + 1, row.iter().map(|&(name, value)| (name, value.into())));
             self.rows.extend(row.into_iter().map(|(_, value)| value));
             self.latest = values;
         }
         Ok(())
+    }
+
+    /// The places in the rings that the critic's updates fill during a step.
+    pub fn pending(&self, step: u32) -> Vec<State> {
+        let place = |(name, _, ring): &(&str, Origin, State)| {
+            let span = Span { offset: ring.span.offset + (step % RING_STEPS) as usize, len: 1, ..ring.span };
+            State { name: format!("pending.{name}"), shape: vec![1], span }
+        };
+        self.rings.iter().filter(|(_, origin, _)| *origin != Origin::Generator).map(place).collect()
+    }
+
+    /// Goes on from the last row of `curves`.
+    pub fn resume(&mut self) {
+        if let Some((_, row)) = self.curves.rows.last() {
+            let value = |(name, ..): &(&str, Origin, State)| self.curves.value(row, name).unwrap_or_default() as f32;
+            self.latest = self.rings.iter().map(value).collect();
+        }
     }
 
     /// The rows since the last call, or the latest `KEPT_ROWS` of them.

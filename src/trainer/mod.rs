@@ -1,40 +1,42 @@
 //! A run: an experiment on a device.
 
+mod cost;
 mod diagnostics;
+mod file;
 mod history;
+mod load;
 mod model;
 mod oracle;
 mod player;
 mod probes;
+mod save;
 mod script;
+mod timeline;
 mod updates;
 
+use std::cell::OnceCell;
+
+pub use cost::Cost;
 use diagnostics::Diagnostics;
+pub use file::{Header, MOST_HEADER_BYTES, RunFile};
 use history::{History, RING_STEPS};
 use model::Model;
 use probes::Probes;
 pub use script::Inspection;
-use serde::Serialize;
+pub use timeline::Timeline;
 
-use crate::data::{Dataset, Supplied};
+use crate::data::{Dataset, Kind, Supplied};
 use crate::device::{Device, Loaded, Timing};
 use crate::error::{Error, Result};
-use crate::experiment::{CRITIC_STEPS, Edit, Experiment};
+use crate::experiment::{CRITIC_STEPS, Edit, Experiment, MOST_NAME_LENGTH};
+use crate::metrics::Scores;
 
 /// The arithmetic between two looks at the losses, and so the most that is wasted on a run that has diverged.
 const FLOPS_BETWEEN_READS: f64 = 2e11;
-/// Counters are converted to floats as signed integers.
-const MOST_STEPS: u32 = i32::MAX as u32;
-
-/// Of one step.
-#[derive(Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Cost {
-    pub dispatches: usize,
-    pub flops: f64,
-    /// All the device memory of the run.
-    pub bytes: f64,
-}
+/// Of one network, as planned and as edits can add. Counters are converted to floats as signed integers, so together
+/// these stay below 2³¹.
+const MOST_UPDATES: u32 = 2_000_000_000;
+const MOST_UPDATES_BY_HAND: u32 = 100_000_000;
 
 pub struct Trainer {
     device: Device,
@@ -51,6 +53,8 @@ pub struct Trainer {
     edits_reached: usize,
     /// What stopped the run.
     failure: Option<Error>,
+    columns: Vec<String>,
+    data_checksum: OnceCell<u32>,
 }
 
 impl Trainer {
@@ -60,14 +64,21 @@ impl Trainer {
 
     fn build(experiment: Experiment, supplied: Supplied, mut device: Device, is_scripted: bool) -> Result<Self> {
         let nets = experiment.validate()?;
-        let dataset = Dataset::new(&experiment.data, supplied, experiment.seed)?;
+        let is_given = matches!(supplied, Supplied::Own(_));
+        let dataset = Dataset::new(&experiment.data, supplied, experiment.seed);
+        let dataset = dataset.map_err(|error| match (error, &experiment.source) {
+            (Error::Invalid { field, reason }, Some(source)) if !is_given => {
+                Error::invalid(field, format!("{reason}, from \"{source}\""))
+            }
+            (error, _) => error,
+        })?;
         let (model, mut history) =
-            (Model::declare(experiment, nets, dataset, is_scripted, &mut device), History::default());
-        let critic_program = updates::critic_update(&model, &mut history, &mut device);
-        let generator_program = updates::generator_update(&model, &mut history, &mut device);
+            (Model::declare(experiment, nets, dataset, is_scripted, &mut device.memory), History::default());
+        let [critic_program, generator_program] = updates::compile(&model, &mut history, &mut device);
         let (critic_update, generator_update) = (device.load(critic_program)?, device.load(generator_program)?);
         model.initialize(&mut device)?;
-        let (probes, diagnostics, steps, critic_updates, edits_reached, failure) = Default::default();
+        let (probes, diagnostics, steps, critic_updates, edits_reached, failure, columns, data_checksum) =
+            Default::default();
         Ok(Self {
             device,
             model,
@@ -80,6 +91,8 @@ impl Trainer {
             critic_updates,
             edits_reached,
             failure,
+            columns,
+            data_checksum,
         })
     }
 
@@ -100,14 +113,20 @@ impl Trainer {
         self.steps
     }
 
-    pub fn cost(&self) -> Cost {
-        let (critic, generator, repeats) =
-            (&self.critic_update, &self.generator_update, self.experiment().critic_steps);
-        Cost {
-            dispatches: critic.dispatches * repeats as usize + generator.dispatches,
-            flops: critic.flops * f64::from(repeats) + generator.flops,
-            bytes: self.device.memory.bytes() as f64,
+    /// The names of the columns of the user's points, if they have any.
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    /// Long names are cut, so that all of them fit a run file's header.
+    pub fn name_columns(&mut self, names: &[String]) -> Result<()> {
+        let Dataset { data, size, .. } = self.dataset();
+        if !names.is_empty() && (data.kind() != Kind::Points || names.len() != *size) {
+            return Err(Error::invalid("data.columns", "must hold one name for each column of points"));
         }
+        let length = MOST_NAME_LENGTH.min(MOST_HEADER_BYTES / 32 / names.len().max(1));
+        self.columns = names.iter().map(|name| name.chars().take(length).collect()).collect();
+        Ok(())
     }
 
     pub fn series(&self) -> Vec<&'static str> {
@@ -119,10 +138,34 @@ impl Trainer {
         self.history.take()
     }
 
+    /// The `series` of the whole run, also from before a load.
+    pub fn curves(&self) -> &Timeline {
+        &self.history.curves
+    }
+
+    /// What `metrics` gave during the whole run.
+    pub fn scores(&self) -> &Timeline {
+        &self.history.scores
+    }
+
+    pub fn record_scores(&mut self, scores: &Scores) {
+        if self.failure.is_none() {
+            self.history.scores.record(self.steps, scores.iter().map(|(name, &score)| (&name[..], score)));
+        }
+    }
+
+    fn most_steps(&self) -> u32 {
+        MOST_UPDATES / self.experiment().critic_steps
+    }
+
+    fn end_after(&self, count: u32) -> Result<u32> {
+        let end = self.steps.checked_add(count).filter(|&end| end <= self.most_steps());
+        end.ok_or_else(|| Error::invalid("steps", format!("this run can take at most {} steps", self.most_steps())))
+    }
+
     /// Returns when the device has finished.
     pub async fn step(&mut self, count: u32) -> Result<()> {
-        let end = self.steps.checked_add(count).filter(|&end| end <= MOST_STEPS);
-        let end = end.ok_or(Error::invalid("steps", format!("a run can take at most {MOST_STEPS} steps")))?;
+        let end = self.end_after(count)?;
         let at_once = ((FLOPS_BETWEEN_READS / self.cost().flops) as u32).clamp(1, RING_STEPS);
         while self.steps < end {
             self.advance(at_once.min(end - self.steps), None).await?;
@@ -133,6 +176,7 @@ impl Trainer {
     /// One update of the critic alone.
     pub async fn step_critic(&mut self) -> Result<()> {
         self.check_running()?;
+        self.end_after(1)?;
         if self.critic_updates >= self.reach_edits() {
             self.insert(self.edit_of(CRITIC_STEPS, f64::from(self.critic_updates + 1), self.steps)?);
         }
@@ -145,6 +189,7 @@ impl Trainer {
     /// Ends the step under way with the generator's update, however many the critic has had. A grid oracle is always
     /// solved first, as it is the critic of one batch.
     pub async fn step_generator(&mut self) -> Result<()> {
+        self.end_after(1)?;
         self.advance(1, Some(u32::from(self.model.oracle.is_some()))).await
     }
 
@@ -183,12 +228,21 @@ impl Trainer {
 
     /// Puts the edits of the step under way into force, and returns its number of critic updates.
     fn reach_edits(&mut self) -> u32 {
-        let edits = &self.model.experiment.edits;
-        while let Some(edit) = edits.get(self.edits_reached).filter(|edit| edit.step <= self.steps) {
+        self.reach_edits_before(self.steps + 1);
+        self.planned_critic_updates()
+    }
+
+    fn reach_edits_before(&mut self, step: u32) {
+        while let Some(edit) = self.model.experiment.edits.get(self.edits_reached).filter(|edit| edit.step < step) {
             self.model.turn(&edit.setting, edit.value, &mut self.device);
             self.edits_reached += 1;
         }
-        let mut of_this_step = edits[..self.edits_reached].iter().rev().take_while(|edit| edit.step == self.steps);
+    }
+
+    fn planned_critic_updates(&self) -> u32 {
+        let edits = &self.model.experiment.edits;
+        let so_far = &edits[..edits.partition_point(|edit| edit.step <= self.steps)];
+        let mut of_this_step = so_far.iter().rev().take_while(|edit| edit.step == self.steps);
         let planned = of_this_step.find(|edit| edit.setting == CRITIC_STEPS).map(|edit| edit.value as u32);
         planned.unwrap_or(self.model.experiment.critic_steps).max(self.model.oracle.is_some().into())
     }

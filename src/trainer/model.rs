@@ -2,12 +2,12 @@
 
 use super::oracle::GridOracle;
 use super::player::Player;
-use crate::data::{Dataset, Kind, Table, Values};
+use crate::data::{Dataset, Kind, Samples, Table, Values};
 use crate::device::Device;
 use crate::error::Result;
 use crate::experiment::{Experiment, Nets};
 use crate::graph::{Graph, Key, Tensor};
-use crate::memory::State;
+use crate::memory::{Memory, State};
 use crate::objectives::{Batch, Losses, Objective};
 use crate::random::{Purpose, Random, root_key};
 
@@ -35,9 +35,9 @@ impl Model {
         nets: Nets,
         dataset: Dataset,
         is_scripted: bool,
-        device: &mut Device,
+        memory: &mut Memory,
     ) -> Self {
-        let (memory, e) = (&mut device.memory, &experiment);
+        let e = &experiment;
         let generator = Player::declare(nets.generator, e.generator_optimizer, e.average, memory);
         let critic = nets.critic.map(|net| Player::declare(net, e.critic_optimizer, 0.0, memory));
         let live = e.settings().into_iter().filter(|setting| setting.live);
@@ -52,6 +52,19 @@ impl Model {
             .then(|| std::array::from_fn(|i| memory.declare(format!("script.{}", DRAW_NAMES[i]), &shapes[i])));
         let (root_key, table) = (memory.declare("seed", &[1]), Table::declare(&dataset, memory));
         Self { experiment, dataset, generator, critic, oracle, script, knobs, root_key, table }
+    }
+
+    /// With one blank sample for its data, to see what a run would hold.
+    pub fn outline(experiment: Experiment, memory: &mut Memory) -> Result<Self> {
+        let (nets, data, size) = (experiment.validate()?, experiment.data.clone(), experiment.sample_size());
+        let shape = [&[1], &data.own_shape()[..]].concat();
+        let values = match data.kind() {
+            Kind::Points => Values::Numbers(vec![0.0; size]),
+            Kind::Images => Values::Pixels(vec![0; size]),
+            Kind::Text => Values::Text { tokens: vec![0; shape[1]], alphabet: String::new() },
+        };
+        let dataset = Dataset { data, samples: Samples { shape, values }, rows: 1, size, units: Vec::new() };
+        Ok(Self::declare(experiment, nets, dataset, false, memory))
     }
 
     pub fn initialize(&self, device: &mut Device) -> Result<()> {

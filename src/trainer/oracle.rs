@@ -47,6 +47,11 @@ impl GridOracle {
         }
     }
 
+    /// What the generator's update and the next solve read. Each solve makes the rest anew.
+    pub fn solution(&self) -> impl Iterator<Item = &State> {
+        [&self.points, &self.values].into_iter().chain(&self.duals)
+    }
+
     /// A second solver for the same data, and the program that starts it from this one's solution.
     pub fn twin(&self, device: &mut Device) -> (Self, Program) {
         let mut fresh = |state: &State| device.memory.declare(format!("twin.{}", state.name), &state.shape);

@@ -38,6 +38,13 @@ impl Player {
         Self { net, parameters, averaged, updates, trained, optimizer, decay: decay as f32 }
     }
 
+    /// The parameters, their averages and their moments.
+    pub fn numbers(&self) -> impl Iterator<Item = &State> {
+        let averages = self.averaged.iter().zip(&self.parameters).filter(|(average, own)| average.span != own.span);
+        let moments = self.trained.iter().flat_map(|(_, moments)| moments.states());
+        self.parameters.iter().chain(averages.map(|(average, _)| average)).chain(moments)
+    }
+
     /// As in training: batch norm uses the batch's own statistics.
     pub fn apply<'g>(&self, input: Tensor<'g>) -> Tensor<'g> {
         self.net.apply(input, &mut Weights::new(input.graph, &self.parameters, &[]))

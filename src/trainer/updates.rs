@@ -17,8 +17,13 @@ pub fn critic_loss<'g>(losses: &Losses<'g>) -> Tensor<'g> {
     losses.critic.iter().fold(losses.generator.graph.scalar(0.0), |sum, &(_, term)| sum + term)
 }
 
+/// The critic's update and the generator's.
+pub fn compile(model: &Model, history: &mut History, device: &mut Device) -> [Program; 2] {
+    [critic_update(model, history, device), generator_update(model, history, device)]
+}
+
 /// Empty for the kernel oracle, which is a formula.
-pub fn critic_update(model: &Model, history: &mut History, device: &mut Device) -> Program {
+fn critic_update(model: &Model, history: &mut History, device: &mut Device) -> Program {
     let (graph, mut goals) = (&Graph::default(), Goals::default());
     let (step, mut program) = (model.step(graph), Program::default());
     if let Some(critic) = &model.critic {
@@ -36,7 +41,7 @@ pub fn critic_update(model: &Model, history: &mut History, device: &mut Device) 
     program
 }
 
-pub fn generator_update(model: &Model, history: &mut History, device: &mut Device) -> Program {
+fn generator_update(model: &Model, history: &mut History, device: &mut Device) -> Program {
     let (graph, mut goals) = (&Graph::default(), Goals::default());
     let losses = model.losses(generator_key(model, graph), model.oracle.as_ref());
     model.generator.descend(graph, losses.descend, model.rate(graph, &model.generator), &mut goals);

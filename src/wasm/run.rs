@@ -5,13 +5,14 @@ use serde_json::{Map, Value, json};
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
+use super::experiment::resolved;
 use super::{from_js, to_js};
 use crate::data::{Kind, Samples, Supplied, Values};
 use crate::device::{Backend, Device};
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, resolve, typed};
 use crate::gpu::Tuning;
-use crate::trainer::{Cost, Trainer};
+use crate::trainer::{Cost, Header, MOST_HEADER_BYTES, RunFile, Trainer};
 
 const JUDGED_SAMPLES: f64 = 100_000.0;
 
@@ -29,6 +30,24 @@ struct RunOptions {
     backend: Backend,
     #[tsify(optional)]
     tuning: Option<AdapterClass>,
+    #[serde(default)]
+    columns: Vec<String>,
+}
+
+impl RunOptions {
+    fn read(options: &JsValue) -> Result<Self> {
+        let options: Value = from_js("options", options)?;
+        options.get("backend").map(|backend| typed::<Backend>(backend, "backend")).transpose()?;
+        typed(&options, "options")
+    }
+
+    async fn open(&self) -> Result<Device> {
+        let tuning = self.tuning.as_ref().map(|class| match class {
+            AdapterClass::Hardware => Tuning::HARDWARE,
+            AdapterClass::Software => Tuning::SOFTWARE,
+        });
+        Device::open(self.backend, tuning).await
+    }
 }
 
 #[derive(Serialize, Tsify)]
@@ -42,30 +61,82 @@ struct RunInfo {
     shape: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     alphabet: Option<String>,
+    columns: Vec<String>,
     series: Vec<&'static str>,
     experiment: Experiment,
     cost: Cost,
 }
 
 /// JavaScript would otherwise turn -1, 2.5 and NaN into counts without a word.
-fn count(field: &str, value: f64) -> Result<u32> {
+pub(super) fn count(field: &str, value: f64) -> Result<u32> {
     let is_count = (0.0..=f64::from(u32::MAX)).contains(&value) && value.fract() == 0.0;
     if is_count { Ok(value as u32) } else { Err(Error::invalid(field, "must be a whole number, 0 or more")) }
+}
+
+#[wasm_bindgen(unchecked_return_type = "Cost")]
+pub fn estimate(#[wasm_bindgen(unchecked_param_type = "Request")] request: &JsValue) -> Result<JsValue> {
+    Ok(to_js(&Cost::estimate(resolved(request)?)?))
+}
+
+/// Copies only the file's header into the wasm's memory.
+#[wasm_bindgen(
+    js_name = readHeader,
+    unchecked_return_type = "{ experiment: Experiment; steps: number; needsData: boolean }"
+)]
+pub fn read_header(file: &js_sys::Uint8Array) -> Result<JsValue> {
+    let header = Header::read(&file.subarray(0, MOST_HEADER_BYTES as u32).to_vec(), file.length().into())?;
+    let (experiment, needs_data) = (header.experiment.to_json(), header.needs_data());
+    Ok(to_js(&json!({ "experiment": experiment, "steps": header.steps, "needsData": needs_data })))
+}
+
+/// The user's data in a run file, as `Trainer.create` takes it.
+#[wasm_bindgen(js_name = readSamples, unchecked_return_type = "object | undefined")]
+pub fn read_samples(file: &[u8]) -> Result<JsValue> {
+    let file = RunFile::read(file)?;
+    let (Some(Samples { shape, values }), Some(about)) = (file.samples()?, &file.header.data) else {
+        return Ok(JsValue::UNDEFINED);
+    };
+    let mut data = json!({ "shape": shape, "columns": about.columns });
+    for (key, text) in [("alphabet", &about.alphabet), ("source", &file.header.experiment.source)] {
+        text.iter().for_each(|text| data[key] = text.as_str().into());
+    }
+    let (data, values): (_, JsValue) = match values {
+        Values::Numbers(numbers) => (to_js(&data), numbers.into()),
+        Values::Pixels(bytes) | Values::Text { tokens: bytes, .. } => (to_js(&data), bytes.into()),
+    };
+    _ = js_sys::Reflect::set(&data, &"values".into(), &values);
+    Ok(data)
+}
+
+/// The user's own data is `numbers`, or else `bytes`, which are tokens if there is an `alphabet` and otherwise pixels.
+fn supplied(
+    idx: Option<&[u8]>,
+    shape: Option<Vec<usize>>,
+    numbers: Option<Vec<f32>>,
+    bytes: Option<Vec<u8>>,
+    alphabet: Option<String>,
+) -> Supplied<'_> {
+    let Some(shape) = shape else { return idx.map_or(Supplied::Nothing, Supplied::Idx) };
+    let values = match (bytes, alphabet) {
+        (Some(tokens), Some(alphabet)) => Values::Text { tokens, alphabet },
+        (Some(pixels), None) => Values::Pixels(pixels),
+        (None, _) => Values::Numbers(numbers.unwrap_or_default()),
+    };
+    Supplied::Own(Samples { shape, values })
 }
 
 #[wasm_bindgen]
 pub struct Run(Option<Trainer>);
 
 impl Run {
-    fn trainer(&mut self) -> Result<&mut Trainer> {
+    pub(super) fn trainer(&mut self) -> Result<&mut Trainer> {
         self.0.as_mut().ok_or(Error::invalid("run", "has been destroyed"))
     }
 }
 
 #[wasm_bindgen]
 impl Run {
-    /// `idx` is a bundled file, unzipped. `shape` is that of the user's own data: `numbers`, or else `bytes`, which are
-    /// tokens if there is an `alphabet` and otherwise pixels.
+    /// `idx` is a bundled file, unzipped. The rest is the user's own data.
     pub async fn create(
         #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
         #[wasm_bindgen(unchecked_param_type = "RunOptions")] options: JsValue,
@@ -75,27 +146,61 @@ impl Run {
         bytes: Option<Vec<u8>>,
         alphabet: Option<String>,
     ) -> Result<Run> {
-        let (mut request, options): (Map<String, Value>, Value) =
-            (from_js("experiment", &request)?, from_js("options", &options)?);
-        options.get("backend").map(|backend| typed::<Backend>(backend, "backend")).transpose()?;
-        let options: RunOptions = typed(&options, "options")?;
-        let mut supplied = idx.as_deref().map_or(Supplied::Nothing, Supplied::Idx);
-        if let Some(shape) = shape {
-            let values = match (bytes, alphabet) {
-                (Some(tokens), Some(alphabet)) => Values::Text { tokens, alphabet },
-                (Some(pixels), None) => Values::Pixels(pixels),
-                (None, _) => Values::Numbers(numbers.unwrap_or_default()),
-            };
-            let samples = Samples { shape, values };
+        let (mut request, options): (Map<String, Value>, _) =
+            (from_js("experiment", &request)?, RunOptions::read(&options)?);
+        let supplied = supplied(idx.as_deref(), shape, numbers, bytes, alphabet);
+        if let Supplied::Own(samples) = &supplied {
             request.insert("data".into(), json!(samples.data()?));
-            supplied = Supplied::Own(samples);
         }
-        let experiment = resolve(&request.into())?;
-        let tuning = options.tuning.map(|class| match class {
-            AdapterClass::Hardware => Tuning::HARDWARE,
-            AdapterClass::Software => Tuning::SOFTWARE,
-        });
-        Ok(Run(Some(Trainer::new(experiment, supplied, Device::open(options.backend, tuning).await?)?)))
+        let mut trainer = Trainer::new(resolve(&request.into())?, supplied, options.open().await?)?;
+        trainer.name_columns(&options.columns).map(|()| Run(Some(trainer)))
+    }
+
+    /// As `create`, from a run file.
+    pub async fn load(
+        file: Vec<u8>,
+        #[wasm_bindgen(unchecked_param_type = "RunOptions")] options: JsValue,
+        idx: Option<Vec<u8>>,
+        shape: Option<Vec<usize>>,
+        numbers: Option<Vec<f32>>,
+        bytes: Option<Vec<u8>>,
+        alphabet: Option<String>,
+    ) -> Result<Run> {
+        let (file, supplied) = (RunFile::read(&file)?, supplied(idx.as_deref(), shape, numbers, bytes, alphabet));
+        Ok(Run(Some(Trainer::load(&file, supplied, RunOptions::read(&options)?.open().await?)?)))
+    }
+
+    pub async fn save(&mut self, with_data: bool) -> Result<Vec<u8>> {
+        self.trainer()?.save(with_data).await
+    }
+
+    #[wasm_bindgen(js_name = curveSteps)]
+    pub fn curve_steps(&mut self) -> Result<Vec<u32>> {
+        Ok(self.trainer()?.curves().rows.iter().map(|(step, _)| *step).collect())
+    }
+
+    /// A row of the series for each of `curveSteps`.
+    #[wasm_bindgen(js_name = curveValues)]
+    pub fn curve_values(&mut self) -> Result<Vec<f32>> {
+        let trainer = self.trainer()?;
+        let (curves, series, mut values) = (trainer.curves(), trainer.series(), Vec::new());
+        for (_, row) in &curves.rows {
+            values.extend(series.iter().map(|name| curves.value(row, name).unwrap_or(f64::NAN) as f32));
+        }
+        Ok(values)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "{ step: number; values: Record<string, number> }[]")]
+    pub fn scores(&mut self) -> Result<JsValue> {
+        let scores = self.trainer()?.scores();
+        let entry = |(step, row): &(u32, Vec<f64>)| {
+            let mut entry = json!({ "step": step, "values": {} });
+            for (name, &value) in scores.names.iter().zip(row).filter(|(_, value)| !value.is_nan()) {
+                entry["values"][name] = value.into();
+            }
+            entry
+        };
+        Ok(to_js(&Value::Array(scores.rows.iter().map(entry).collect())))
     }
 
     #[wasm_bindgen(unchecked_return_type = "RunInfo")]
@@ -109,6 +214,7 @@ impl Run {
             kind: experiment.data.kind(),
             shape: experiment.data.own_shape(),
             alphabet: trainer.dataset().alphabet().map(String::from),
+            columns: trainer.columns().to_vec(),
             series: trainer.series(),
             experiment,
             cost: trainer.cost(),

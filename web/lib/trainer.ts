@@ -3,15 +3,20 @@ import {
   bundledFile,
   decode,
   type Experiment,
+  estimate,
   type Request,
   Run,
   type RunInfo,
+  readHeader,
+  readSamples,
   resolve,
 } from "../../pkg/saddle.js";
 import { fetchBundled } from "./bundled.ts";
+import { invalidInput } from "./errors.ts";
 import { Queue } from "./queue.ts";
 
 export type { Backend, Request };
+export { estimate };
 
 /** Points of shape [n, d], images of shape [n, h, w, c] or lines of text of shape [n, length], row-major. */
 export interface OwnData {
@@ -22,6 +27,8 @@ export interface OwnData {
   alphabet?: string;
   /** The name of the file or folder that it came from, which a link to the run gives in its place. */
   source?: string;
+  /** A name for each column of points. */
+  columns?: readonly string[];
 }
 
 export interface TrainerOptions {
@@ -29,6 +36,27 @@ export interface TrainerOptions {
   /** Which class of adapter the WebGPU kernels are tuned for. By default, the one in use. */
   tuning?: "hardware" | "software";
   data?: OwnData;
+  /** Called while a bundled set is fetched. */
+  onProgress?: (loadedBytes: number, totalBytes: number) => void;
+}
+
+/** A whole run, thinned to at most 2,048 rows of curves and 513 sets of scores. */
+export interface RunHistory {
+  steps: Uint32Array;
+  /** A row of `series` for each of `steps`. */
+  values: Float32Array;
+  /** What `metrics` gave, and when. */
+  scores: { step: number; values: Record<string, number> }[];
+}
+
+/** What a run file holds, from its header alone. With `needsData`, `Trainer.load` needs the user's data beside it. */
+export function readRunFile(file: Uint8Array | ArrayBuffer): ReturnType<typeof readHeader> {
+  return readHeader(bytesOf(file));
+}
+
+/** The user's own data in a run file, if it holds any. */
+export function readRunData(file: Uint8Array | ArrayBuffer): OwnData | undefined {
+  return readSamples(bytesOf(file)) as OwnData | undefined;
 }
 
 /** One training run. Calls may overlap: they take effect in the order made. */
@@ -36,25 +64,33 @@ export class Trainer {
   readonly #run: Run;
   readonly #queue = new Queue();
   #info: RunInfo;
-  #steps = 0;
+  #steps: number;
   #destroyed = false;
 
   private constructor(run: Run) {
     this.#run = run;
     this.#info = run.info();
+    this.#steps = run.steps();
   }
 
-  static async create(request: Request, { data, ...device }: TrainerOptions = {}): Promise<Trainer> {
-    if (data !== undefined) {
-      checkData(data);
-      const { shape, values, alphabet, source } = data;
-      const numbers = values instanceof Float32Array && alphabet === undefined ? values : undefined;
-      const bytes = numbers ? undefined : new Uint8Array(values);
-      const named = { ...request, source };
-      return new Trainer(await Run.create(named, device, undefined, Uint32Array.from(shape), numbers, bytes, alphabet));
+  static async create(request: Request, { data, onProgress, ...device }: TrainerOptions = {}): Promise<Trainer> {
+    if (data === undefined) {
+      return new Trainer(await Run.create(request, device, await bundledFor(resolve(request), onProgress)));
     }
-    const file = bundledFile(resolve(request));
-    return new Trainer(await Run.create(request, device, file ? await fetchBundled(file) : undefined));
+    const own = ownArguments(data);
+    const options = { ...device, columns: data.columns?.slice() };
+    return new Trainer(await Run.create({ ...request, source: data.source }, options, undefined, ...own));
+  }
+
+  /** Goes on from what `save` gave, on any back end. `data` is used only if the file was saved without it. */
+  static async load(
+    file: Uint8Array | ArrayBuffer | Blob,
+    { data, onProgress, ...device }: TrainerOptions = {},
+  ): Promise<Trainer> {
+    const bytes = bytesOf(file instanceof Blob ? await file.arrayBuffer() : file);
+    const { experiment, needsData } = readHeader(bytes);
+    if (needsData && data) return new Trainer(await Run.load(bytes, device, undefined, ...ownArguments(data)));
+    return new Trainer(await Run.load(bytes, device, await bundledFor(experiment, onProgress)));
   }
 
   /** Steps finished so far. */
@@ -81,13 +117,18 @@ export class Trainer {
 
   /** The lines of text that the token ids from `sample`, `real` or `generate` spell. */
   decode(tokens: Float32Array): string[] {
-    if (this.#info.alphabet === undefined) throw new Error("decode: this run is not on text");
+    if (this.#info.alphabet === undefined) throw invalidInput("decode: this run is not on text");
     return decode(tokens, this.shape[0], this.#info.alphabet);
   }
 
   /** For text, the character of each token id. */
   get alphabet(): string | undefined {
     return this.#info.alphabet;
+  }
+
+  /** The names of the columns of the user's points, if they came with any. */
+  get columns(): string[] {
+    return this.#info.columns;
   }
 
   /** The shape of one sample, such as [2], [28, 28, 1], or [length] for text. */
@@ -133,6 +174,16 @@ export class Trainer {
   /** One row of `series` for each step since the last call, at most the latest 65,536. */
   takeHistory(): Promise<Float32Array> {
     return this.#call((run) => run.takeHistory());
+  }
+
+  /** The curves and scores of the whole run, also from before a load. */
+  history(): Promise<RunHistory> {
+    return this.#call((run) => ({ steps: run.curveSteps(), values: run.curveValues(), scores: run.scores() }));
+  }
+
+  /** A run file. `data: false` leaves the user's own data out. Rejects if the run is not finite. */
+  save({ data = true }: { data?: boolean } = {}): Promise<Uint8Array> {
+    return this.#call((run) => run.save(data));
   }
 
   /** The averaged generator on the first n latents of a stream fixed by the seed. */
@@ -195,7 +246,7 @@ export class Trainer {
 
   #call<T>(job: (run: Run) => T | Promise<T>): Promise<T> {
     return this.#queue.run(async () => {
-      if (this.#destroyed) throw new Error("trainer: it has been destroyed");
+      if (this.#destroyed) throw invalidInput("trainer: it has been destroyed");
       try {
         return await job(this.#run);
       } finally {
@@ -213,15 +264,35 @@ export class Trainer {
   }
 }
 
-/** What the conversion to typed arrays would hide from the engine's own checks. */
-function checkData(data: OwnData): void {
-  if (!Array.isArray(data?.shape) || !data.shape.every(Number.isInteger)) {
-    throw new Error("data.shape: must be [n, d] or [n, h, w, c], in whole numbers");
+async function bundledFor(
+  experiment: Experiment,
+  _onProgress: TrainerOptions["onProgress"],
+): Promise<Uint8Array | undefined> {
+  const file = bundledFile(experiment);
+  return file ? fetchBundled(file) : undefined;
+}
+
+function bytesOf(file: Uint8Array | ArrayBuffer): Uint8Array {
+  if (file instanceof Uint8Array) return file;
+  if (file instanceof ArrayBuffer) return new Uint8Array(file);
+  throw invalidInput("run file: must be a Uint8Array or an ArrayBuffer");
+}
+
+type OwnArguments = [shape: Uint32Array, numbers?: Float32Array, bytes?: Uint8Array, alphabet?: string];
+
+/** Checks what the conversion to typed arrays would hide from the engine's own checks. */
+function ownArguments(data: OwnData): OwnArguments {
+  if (!Array.isArray(data?.shape) || !data.shape.every((size) => size === size >>> 0)) {
+    throw invalidInput("data.shape: must be [n, d] or [n, h, w, c], in whole numbers");
   }
-  if (!(data.values instanceof Float32Array || data.values instanceof Uint8Array)) {
-    throw new Error("data.values: must be a Float32Array, or a Uint8Array of pixels or token ids");
+  const { shape, values, alphabet } = data;
+  if (!(values instanceof Float32Array || values instanceof Uint8Array)) {
+    throw invalidInput("data.values: must be a Float32Array, or a Uint8Array of pixels or token ids");
   }
-  if (data.alphabet !== undefined && !data.values.every((id) => id === (id & 255))) {
-    throw new Error("data.values: token ids must be whole numbers from 0 to 255");
+  if (values instanceof Uint8Array) return [Uint32Array.from(shape), undefined, values, alphabet];
+  if (alphabet === undefined) return [Uint32Array.from(shape), values];
+  if (!values.every((id) => id === (id & 255))) {
+    throw invalidInput("data.values: token ids must be whole numbers from 0 to 255");
   }
+  return [Uint32Array.from(shape), undefined, new Uint8Array(values), alphabet];
 }
