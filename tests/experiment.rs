@@ -3,12 +3,14 @@
 
 mod common;
 
-use common::{CPU, open, own};
+use common::{CPU, Target, WEBGPU, open, own};
 use pollster::block_on;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use saddle_gan::data::{Data, Dataset, Supplied, read_idx};
+use saddle_gan::compile::Goals;
+use saddle_gan::data::{Data, Dataset, Samples, Supplied, Table, Values, decode, read_idx};
 use saddle_gan::experiment::{presets, read_link, resolve, write_link};
+use saddle_gan::graph::Graph;
 use saddle_gan::metrics::{Judge, Summary, coverage};
 use saddle_gan::trainer::Trainer;
 use serde_json::{Value, json};
@@ -111,6 +113,51 @@ fn scores_match_cases_worked_by_hand() {
     assert!((a.sliced_wasserstein(&b) - 1.0 / std::f64::consts::PI).abs() < 1e-3);
     assert_eq!(coverage(&[0.7, 0.0, 0.7, 0.14, -0.7, 0.0, 0.0, 0.0], 2, &Data::Ring.modes().unwrap()), (2, 0.75));
     assert!(Summary::new(&[0.99999994, -1e-30, -1.0, 1.0], 2).total_variation(&a) > 0.0);
+}
+
+/// What the device gathers for these rows.
+fn gathered(dataset: &Dataset, rows: &[u32], target: Target) -> Vec<f32> {
+    let (mut device, graph) = (block_on(open(target)), Graph::default());
+    let table = Table::declare(dataset, &mut device.memory);
+    let batch = table.gather(dataset, graph.input(0, &[rows.len(), 1]));
+    let program = device.prepare(&graph, &Goals::outputs(&[batch])).unwrap();
+    table.upload(dataset, &mut device);
+    block_on(device.call(&program, [vec![bytemuck::cast_slice(rows)]])).unwrap()
+}
+
+#[test]
+fn images_past_one_binding_are_gathered_from_every_part() {
+    // 10,922 of these fill a binding.
+    let (shape, rows) = (vec![11_000, 64, 64, 3], [0, 10_921, 10_922, 10_999]);
+    let pixels = (0..11_000 * 64 * 64 * 3u32).map(|at| (at % 251) as u8).collect();
+    let samples = Samples { shape, values: Values::Pixels(pixels) };
+    let dataset = Dataset::new(&samples.data().unwrap(), Supplied::Own(samples), 0).unwrap();
+    let expected: Vec<f32> = rows.iter().flat_map(|&row| dataset.row(row as usize)).collect();
+    for target in [CPU, WEBGPU] {
+        let actual = gathered(&dataset, &rows, target);
+        assert!(actual.len() == expected.len() && actual.iter().zip(&expected).all(|(a, b)| (a - b).abs() < 1e-6));
+    }
+}
+
+#[test]
+fn text_is_one_hot_on_the_device_and_token_ids_outside() {
+    let values = Values::Text { tokens: vec![1, 0, 2, 2, 1, 0], alphabet: " é😀".into() };
+    let samples = Samples { shape: vec![2, 3], values };
+    let dataset = Dataset::new(&Data::Text { length: 3, symbols: 3 }, Supplied::Own(samples), 0).unwrap();
+    for target in [CPU, WEBGPU] {
+        let second = gathered(&dataset, &[1], target);
+        assert_eq!(second, [0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0]);
+        assert_eq!(decode(&dataset.to_own_units(&second), " é😀"), "😀é");
+    }
+    assert_eq!(decode(&dataset.row(0), " é😀"), "é 😀");
+}
+
+#[test]
+fn bundled_sets_hold_what_the_manual_says() {
+    let sets = [Data::Digits, Data::Fashion, Data::Mnist, Data::Emoji, Data::Words];
+    let sets = sets.map(|data| Dataset::new(&data, Supplied::Nothing, 0).unwrap());
+    assert_eq!(sets.each_ref().map(|set| set.rows), [1797, 10_000, 5000, 1412, 87_697]);
+    assert_eq!(decode(&sets[4].row(0), sets[4].alphabet().unwrap()), "aal");
 }
 
 #[test]
