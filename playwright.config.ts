@@ -15,8 +15,8 @@ const withoutWebGpu = {
 export default defineConfig<Options>({
   testDir: "tests/page",
   outputDir: `test-results/${port}`,
-  workers: 1,
-  timeout: 120_000,
+  workers: 2,
+  timeout: 180_000,
   expect: { timeout: 60_000 },
   reporter: "list",
   use: {

@@ -2,6 +2,7 @@
 
 import { parseArgs } from "node:util";
 import { ensurePackages } from "./install/npm.mjs";
+import { ensurePython } from "./install/python.mjs";
 import { ensureLinters, ensureRust, ensureWasmBindgen, ensureWasmPack } from "./install/rust.mjs";
 import { ensureSystem } from "./install/system.mjs";
 import { root } from "./shell.mjs";
@@ -9,11 +10,12 @@ import { root } from "./shell.mjs";
 const { tests } = parseArgs({ options: { tests: { type: "boolean" } } }).values;
 
 // Steps that may need the user come before those that take minutes.
-if (tests) ensureSystem(["browser", "driver", "firefox", "vulkan"]);
+ensureSystem(tests ? ["linker", "browser", "driver", "firefox", "vulkan", "python"] : ["linker"]);
 ensureRust();
 ensurePackages(root);
 ensureWasmBindgen();
 if (tests) {
   ensureLinters();
   ensureWasmPack();
+  ensurePython();
 }
