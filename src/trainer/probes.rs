@@ -165,7 +165,9 @@ impl Trainer {
         if self.probes.latents.len() < rows * e.latent.dim {
             let graph = Graph::default();
             let key = Key(graph.integer(root_key(e.seed))).branch(Purpose::Samples as u32);
-            self.probes.latents = evaluate(e.latent.draw(key, rows.max(MOST_ROWS_AT_ONCE)), &[&[]])?;
+            // At least doubling, as a long sample may be asked for in many parts.
+            let drawn = rows.max(MOST_ROWS_AT_ONCE).max(2 * self.probes.latents.len() / e.latent.dim);
+            self.probes.latents = evaluate(e.latent.draw(key, drawn.min(BANK_WORDS / e.latent.dim)), &[&[]])?;
         }
         Ok(&self.probes.latents[..rows * e.latent.dim])
     }
@@ -182,8 +184,14 @@ impl Trainer {
 
     /// From the averaged generator, in the data's own units. A longer sample starts with a shorter one.
     pub async fn sample(&mut self, rows: usize) -> Result<Vec<f32>> {
+        self.sample_from(0, rows).await
+    }
+
+    /// A later part of the same stream, for more samples than fit in memory at once.
+    pub async fn sample_from(&mut self, first: usize, rows: usize) -> Result<Vec<f32>> {
         check_count(rows, self.model.dataset.own_size())?;
-        let latents = self.latents(rows)?.to_vec();
+        let dim = self.experiment().latent.dim;
+        let latents = self.latents(first.saturating_add(rows))?[first * dim..].to_vec();
         self.generate(&latents).await
     }
 
@@ -207,6 +215,14 @@ impl Trainer {
         Ok(drawn.unwrap_or_else(|| {
             shuffled_rows(dataset, rows).iter().cycle().take(rows).flat_map(|&row| dataset.row(row)).collect()
         }))
+    }
+
+    /// A part of the training set in that order: fewer rows than asked for, at its end.
+    pub fn training_rows(&self, first: usize, rows: usize) -> Result<Vec<f32>> {
+        let dataset = &self.model.dataset;
+        check_count(rows, dataset.own_size())?;
+        let order = shuffled_rows(dataset, first.saturating_add(rows));
+        Ok(order.into_iter().skip(first).flat_map(|row| dataset.row(row)).collect())
     }
 
     /// Samples as users give them, checked, in the units of training.

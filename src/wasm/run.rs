@@ -14,8 +14,6 @@ use crate::experiment::{Experiment, resolve, typed};
 use crate::gpu::Tuning;
 use crate::trainer::{Cost, Header, MOST_HEADER_BYTES, RunFile, Trainer};
 
-const JUDGED_SAMPLES: f64 = 100_000.0;
-
 #[derive(Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 enum AdapterClass {
@@ -62,6 +60,7 @@ struct RunInfo {
     #[serde(skip_serializing_if = "Option::is_none")]
     alphabet: Option<String>,
     columns: Vec<String>,
+    rows: usize,
     series: Vec<&'static str>,
     experiment: Experiment,
     cost: Cost,
@@ -215,6 +214,7 @@ impl Run {
             shape: experiment.data.own_shape(),
             alphabet: trainer.dataset().alphabet().map(String::from),
             columns: trainer.columns().to_vec(),
+            rows: trainer.dataset().rows,
             series: trainer.series(),
             experiment,
             cost: trainer.cost(),
@@ -286,7 +286,8 @@ impl Run {
 
     #[wasm_bindgen(unchecked_return_type = "Record<string, number>")]
     pub async fn metrics(&mut self, samples: Option<f64>) -> Result<JsValue> {
-        Ok(to_js(&self.trainer()?.metrics(count("samples", samples.unwrap_or(JUDGED_SAMPLES))? as usize).await?))
+        let samples = samples.map(|samples| count("samples", samples)).transpose()?;
+        Ok(to_js(&self.trainer()?.metrics(samples.map(|samples| samples as usize)).await?))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Record<string, number>")]

@@ -49,8 +49,8 @@ export function stageFigure(lab: Lab, step: number, zoom: number): HTMLCanvasEle
 export function samplesAlone(lab: Lab): HTMLCanvasElement {
   const { scene } = tilesAt(lab, lab.shownStep)[lab.selected];
   const frame = scene.frames.at(-1);
-  if (frame && scene.shape.length > 1) {
-    const images = imageSheet(frame.samples, scene.shape);
+  if (frame && scene.space.kind === "images") {
+    const images = imageSheet(frame.samples, scene.space.shape);
     const pen = blank(images.width, images.height, 1);
     pen.putImageData(images, 0, 0);
     return pen.canvas;

@@ -1,7 +1,5 @@
+import { dataUrls } from "virtual:data-urls";
 import { messageOf } from "./errors.ts";
-
-/** Where the bundled data sets are, relative to this module once built. Set in vite.config.ts. */
-declare const DATA_FOLDER: string;
 
 /** `totalBytes` is 0 where the server does not say. */
 export type OnProgress = (loadedBytes: number, totalBytes: number) => void;
@@ -9,7 +7,7 @@ export type OnProgress = (loadedBytes: number, totalBytes: number) => void;
 /** Fetches and gunzips a bundled data set. */
 export async function fetchBundled(file: string, onProgress?: OnProgress): Promise<Uint8Array> {
   try {
-    const response = await fetch(new URL(/* @vite-ignore */ DATA_FOLDER + file, import.meta.url));
+    const response = await fetch(dataUrls[file]);
     if (!response.ok || !response.body) throw new Error(`status ${response.status} ${response.statusText}`.trim());
     const total = Number(response.headers.get("content-length"));
     let loaded = 0;

@@ -4,6 +4,7 @@ import {
   decode,
   type Experiment,
   estimate,
+  type Nearest,
   type Request,
   Run,
   type RunInfo,
@@ -15,7 +16,7 @@ import { fetchBundled } from "./bundled.ts";
 import { invalidInput } from "./errors.ts";
 import { Queue } from "./queue.ts";
 
-export type { Backend, Request };
+export type { Backend, Nearest, Request };
 export { estimate };
 
 /** Points of shape [n, d], images of shape [n, h, w, c] or lines of text of shape [n, length], row-major. */
@@ -131,6 +132,11 @@ export class Trainer {
     return this.#info.columns;
   }
 
+  /** The number of training samples. */
+  get rows(): number {
+    return this.#info.rows;
+  }
+
   /** The shape of one sample, such as [2], [28, 28, 1], or [length] for text. */
   get shape(): number[] {
     return this.#info.shape;
@@ -191,8 +197,28 @@ export class Trainer {
     return this.#call((run) => run.sample(n));
   }
 
+  /** `sample(first + n)` without its first samples, for more than fit in memory at once. */
+  sampleFrom(first: number, n: number): Promise<Float32Array> {
+    return this.#call((run) => run.sampleFrom(first, n));
+  }
+
   real(n: number): Promise<Float32Array> {
     return this.#call((run) => run.real(n));
+  }
+
+  /** A part of the training set, in one fixed random order: fewer than n samples at its end. */
+  trainingRows(first: number, n: number): Promise<Float32Array> {
+    return this.#call((run) => run.trainingRows(first, n));
+  }
+
+  /** For each sample, the nearest one of the whole training set: its row, its values and its Euclidean distance. */
+  nearest(samples: Float32Array): Promise<Nearest> {
+    return this.#call((run) => run.nearest(samples));
+  }
+
+  /** To compare with those: for n training samples, the distance to the nearest other one. */
+  spacing(n: number): Promise<Float32Array> {
+    return this.#call((run) => run.spacing(n));
   }
 
   /** The latents behind `sample(n)`. */
@@ -219,7 +245,7 @@ export class Trainer {
     return this.#call((run) => run.exactCritic(points));
   }
 
-  /** The latest losses and, on 1-D and 2-D points, scores of the fit with their floors. */
+  /** The latest losses, and scores of the fit with their floors, from at most `samples` samples. */
   metrics(samples?: number): Promise<Record<string, number>> {
     return this.#call((run) => run.metrics(samples));
   }
@@ -266,10 +292,10 @@ export class Trainer {
 
 async function bundledFor(
   experiment: Experiment,
-  _onProgress: TrainerOptions["onProgress"],
+  onProgress: TrainerOptions["onProgress"],
 ): Promise<Uint8Array | undefined> {
   const file = bundledFile(experiment);
-  return file ? fetchBundled(file) : undefined;
+  return file ? fetchBundled(file, onProgress) : undefined;
 }
 
 function bytesOf(file: Uint8Array | ArrayBuffer): Uint8Array {

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { project } from "../plot/axes.ts";
 import { Canvas } from "../plot/Canvas.tsx";
 import { formatValue } from "../plot/format.ts";
 import { paintScene } from "../plot/paint.ts";
@@ -9,7 +10,7 @@ import type { Lab } from "../state/lab.ts";
 import { describeNet } from "../state/nets.ts";
 import type { DiagramPart } from "../state/slow-motion.ts";
 import { useSignal } from "../ui/hooks.ts";
-import type { RunInfo } from "../worker/protocol.ts";
+import { type RunInfo, sizeOf } from "../worker/protocol.ts";
 
 const [WIDTH, HEIGHT] = [400, 156];
 
@@ -122,16 +123,17 @@ export function Diagram({ lab }: { lab: Lab }) {
 function paintMiniature(
   pen: Pen,
   side: number,
-  { shape, real }: RunInfo,
+  info: RunInfo,
   values: Float32Array,
   layer: "real" | "generated",
 ): void {
-  if (shape.length === 1 && shape[0] === 2) {
-    paintPoints(pen, side, values.subarray(0, 400), colour(layer, 0.6));
+  const { kind, shape, real } = info;
+  if (kind === "points" && shape[0] > 1) {
+    paintPoints(pen, side, project(values.subarray(0, 200 * shape[0]), info, [0, 1]), colour(layer, 0.6));
     return;
   }
-  const samples = shape.length > 1 ? values.subarray(0, 4 * shape[0] * shape[1] * shape[2]) : values;
-  paintScene(pen, side, { shape, real, frames: [{ step: 0, samples }], layers: [layer] });
+  const samples = kind === "points" ? values : values.subarray(0, 4 * sizeOf(shape));
+  paintScene(pen, side, { space: info, real, frames: [{ step: 0, samples }], layers: [layer] });
 }
 
 /** The first two coordinates of the latents. */

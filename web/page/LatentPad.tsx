@@ -1,5 +1,6 @@
 import type { TargetedPointerEvent } from "preact";
-import { MESH_SIDE, type RunInfo } from "../worker/protocol.ts";
+import { formatOn } from "../plot/axes.ts";
+import { type Axis, MESH_SIDE, type RunInfo } from "../worker/protocol.ts";
 
 const LAST = MESH_SIDE - 1;
 const CENTRE = (MESH_SIDE ** 2 - 1) / 2;
@@ -19,7 +20,8 @@ interface Props {
 
 const clamp = (index: number): number => Math.max(0, Math.min(LAST, Math.round(index)));
 const nodeAt = (column: number, row: number): number => clamp(row) * MESH_SIDE + clamp(column);
-const pair = (values: Float32Array): string => `(${Array.from(values, (value) => value.toFixed(2)).join(", ")})`;
+const pair = (values: Float32Array, axes?: Axis[]): string =>
+  `(${Array.from(values, (value, i) => (axes ? formatOn(value, axes[i].unit / 100) : value.toFixed(2))).join(", ")})`;
 
 /** The latent square. Pointing at a place in it marks where the generator sends that latent. */
 export function LatentPad({ info, mesh, node, onPick }: Props) {
@@ -40,7 +42,7 @@ export function LatentPad({ info, mesh, node, onPick }: Props) {
       <output data-testid="latent">
         {node === undefined
           ? "Latent z: point at it"
-          : `${pair(info.meshLatents.subarray(node * dim, node * dim + Math.min(dim, 2)))} → ${pair(mesh.subarray(2 * node, 2 * node + 2))}`}
+          : `${pair(info.meshLatents.subarray(node * dim, node * dim + Math.min(dim, 2)))} → ${pair(mesh.subarray(2 * node, 2 * node + 2), info.axes)}`}
       </output>
       <button
         type="button"

@@ -1,6 +1,7 @@
 import type { Lab } from "../state/lab.ts";
 import { LAYERS, toggled } from "../state/view.ts";
 import { Toggle } from "../ui/fields.tsx";
+import { ColumnPicker } from "./samples/ColumnPicker.tsx";
 import { layersOnOffer } from "./tiles.ts";
 
 export function Layers({ lab }: { lab: Lab }) {
@@ -15,6 +16,7 @@ export function Layers({ lab }: { lab: Lab }) {
           onToggle={() => lab.setView({ layers: toggled(lab.view.layers, layer) })}
         />
       ))}
+      <ColumnPicker lab={lab} />
     </fieldset>
   );
 }

@@ -6,18 +6,29 @@ import type { Lab } from "../state/lab.ts";
 import type { RunRecord } from "../state/run-record.ts";
 import type { LayerName } from "../state/view.ts";
 import { hasExactCritic } from "../worker/protocol.ts";
+import { nearnessNote, scoreNote } from "./samples/notes.ts";
 
 export interface Tile {
   title: string;
+  note: string;
+  /** What the picture shows, where its title does not say. */
+  help?: string;
   scene: Scene;
   /** The index of the run whose samples these are; absent on a companion picture. */
   run?: number;
 }
 
+const NEAREST_HELP = {
+  images:
+    "Under each sample is the nearest image of the whole training set. Samples much nearer to those than training images are to each other (both are medians) have been memorised.",
+  text: "Under each line is the nearest of the whole training set. The counts are of samples that are training lines, and of training lines that occur twice.",
+};
+
 export function layersOnOffer(records: RunRecord[]): LayerName[] {
   if (records.length === 0) return [];
-  const { shape, experiment } = records[0].info;
-  if (shape.length > 1) return records.length < 4 ? ["dataset"] : [];
+  const { kind, shape, experiment } = records[0].info;
+  if (kind !== "points") return ["dataset", "interpolation", "nearest"];
+  if (shape[0] > 2) return ["real", "generated"];
   const layers: LayerName[] =
     shape[0] === 1
       ? ["real", "generated", "critic"]
@@ -25,20 +36,47 @@ export function layersOnOffer(records: RunRecord[]): LayerName[] {
   return records.length === 1 && hasExactCritic(experiment) ? [...layers, "exact"] : layers;
 }
 
-export function tilesAt({ records, layers, titles }: Lab, step: number): Tile[] {
-  const tiles = records.map(({ info, timeline }, run): Tile => {
+export function tilesAt(lab: Lab, step: number): Tile[] {
+  const { records, layers, titles, firstColumn } = lab;
+  const tiles = records.map((record, run): Tile => {
+    const { info, timeline } = record;
     const title = records.length > 1 ? `${runLetter(run)} · ${titles[run] ?? ""}` : titles[0];
-    return { title, run, scene: { shape: info.shape, real: info.real, frames: timeline.upTo(step), layers } };
+    const scene = { space: info, real: info.real, frames: timeline.upTo(step), layers, firstColumn };
+    return { title, run, note: scoreNote(record, step), scene };
   });
-  const on = (layer: LayerName): boolean => layers.includes(layer) && layersOnOffer(records).includes(layer);
-  if (on("exact")) {
-    const { scene } = tiles[0];
-    const frames = scene.frames.slice(-1).map(({ step, samples, exact }) => ({ step, samples, critic: exact }));
-    tiles.push({ title: "Exact critic of the samples", scene: { ...scene, frames, layers: [...layers, "critic"] } });
+  const selected = tiles[lab.selected] ?? tiles[0];
+  if (!selected) return tiles;
+  const prefix = records.length > 1 ? `${runLetter(selected.run ?? 0)} · ` : "";
+  const shown = layersOnOffer(records).filter((layer) => layers.includes(layer));
+  return [...tiles, ...shown.flatMap((layer) => companion(layer, selected.scene, prefix) ?? [])];
+}
+
+/** The picture of a layer that has one to itself. It is empty at steps when the layer was off. */
+function companion(layer: LayerName, scene: Scene, prefix: string): Tile | undefined {
+  const { kind } = scene.space;
+  const frame = scene.frames.at(-1);
+  const showing = (samples?: Float32Array, critic?: Float32Array): Scene => ({
+    ...scene,
+    frames: frame && samples ? [{ step: frame.step, samples, critic }] : [],
+  });
+  if (layer === "exact") {
+    const layers: LayerName[] = [...scene.layers, "critic"];
+    const title = "Exact critic of the samples";
+    return { title, note: "", scene: { ...showing(frame?.samples, frame?.exact), layers } };
   }
-  if (on("dataset")) {
-    const { scene } = tiles[0];
-    tiles.push({ title: "Real images", scene: { ...scene, frames: [{ step, samples: scene.real }] } });
+  if (kind === "points") return undefined;
+  if (layer === "dataset") {
+    return { title: kind === "text" ? "Real lines" : "Real images", note: "", scene: showing(scene.real) };
   }
-  return tiles;
+  if (layer === "interpolation") {
+    const help = "A path through latent space, in reading order.";
+    return { title: `${prefix}Interpolation`, note: "", help, scene: showing(frame?.interpolation) };
+  }
+  const nearest = frame?.nearest;
+  return {
+    title: `${prefix}Nearest training ${kind === "text" ? "lines" : "images"}`,
+    note: nearest ? nearnessNote(scene.space, nearest) : "",
+    help: NEAREST_HELP[kind],
+    scene: { ...showing(nearest && frame.samples), partners: nearest?.samples },
+  };
 }

@@ -46,10 +46,10 @@ export function paintHeatMap(pen: Pen, side: number, values: Float32Array): void
   }
 }
 
-export function paintHeatLegend(pen: Pen, side: number, values: Float32Array): void {
+export function paintHeatLegend(pen: Pen, side: number, top: number, values: Float32Array): void {
   const [low, high] = rangeOf(values);
   const width = side < 420 ? 96 : 168;
-  const [left, top] = [side - width - 16, side - 34];
+  const left = side - width - 16;
   pen.fillStyle = colour("paper", 0.88);
   pen.beginPath();
   pen.roundRect(left - 8, top - 7, width + 16, 33, 6);

@@ -1,4 +1,5 @@
 import { type Frame, MESH_SIDE } from "../worker/protocol.ts";
+import { paintAxes } from "./axes.ts";
 import { paintDensities, paintHeatLegend, paintHeatMap } from "./paint-field.ts";
 import { across, down, type Pen, type Scene } from "./scene.ts";
 import { colour } from "./theme.ts";
@@ -6,7 +7,7 @@ import { colour } from "./theme.ts";
 const TRAILS = 150;
 
 /** 2-D data, layer on layer. */
-export function paintPlane(pen: Pen, side: number, { real, frames, layers, meshNode }: Scene): void {
+export function paintPlane(pen: Pen, side: number, { space, real, frames, layers, meshNode }: Scene): void {
   const frame = frames.at(-1);
   const critic = layers.includes("critic") ? frame?.critic : undefined;
   const mesh = layers.includes("mesh") ? frame?.mesh : undefined;
@@ -18,7 +19,9 @@ export function paintPlane(pen: Pen, side: number, { real, frames, layers, meshN
   if (frame && layers.includes("generated")) paintPoints(pen, side, frame.samples, colour("generated", 0.7));
   if (frame?.arrows && layers.includes("arrows")) paintArrows(pen, side, frame.samples, frame.arrows);
   if (mesh && meshNode !== undefined) paintMarker(pen, side, mesh[2 * meshNode], mesh[2 * meshNode + 1]);
-  if (critic && side >= 260) paintHeatLegend(pen, side, critic);
+  if (space.axes) paintAxes(pen, side, space.axes);
+  // With axes, the foot of the picture is theirs.
+  if (critic && side >= 260) paintHeatLegend(pen, side, space.axes ? 16 : side - 34, critic);
 }
 
 export function paintPoints(pen: Pen, side: number, points: Float32Array, fill: string): void {

@@ -1,6 +1,9 @@
+import { inViewUnits } from "./axes.ts";
 import { paintImages } from "./paint-images.ts";
 import { paintLine } from "./paint-line.ts";
+import { paintPairs } from "./paint-pairs.ts";
 import { paintPlane } from "./paint-plane.ts";
+import { paintText } from "./paint-text.ts";
 import type { Pen, Scene } from "./scene.ts";
 import { colour } from "./theme.ts";
 
@@ -12,8 +15,11 @@ export function paintScene(pen: Pen, side: number, scene: Scene): void {
   pen.clip();
   pen.fillStyle = colour("paper");
   pen.fillRect(0, 0, side, side);
-  if (scene.shape.length > 1) paintImages(pen, side, scene);
-  else if (scene.shape[0] === 1) paintLine(pen, side, scene);
-  else paintPlane(pen, side, scene);
+  const { kind, shape } = scene.space;
+  if (kind === "images") paintImages(pen, side, scene);
+  else if (kind === "text") paintText(pen, side, scene);
+  else if (shape[0] > 2) paintPairs(pen, side, scene);
+  else if (shape[0] === 2) paintPlane(pen, side, inViewUnits(scene));
+  else paintLine(pen, side, inViewUnits(scene));
   pen.restore();
 }

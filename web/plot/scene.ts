@@ -1,16 +1,19 @@
 import type { LayerName } from "../state/view.ts";
-import { EXTENT, type Frame } from "../worker/protocol.ts";
+import { EXTENT, type Frame, type Space } from "../worker/protocol.ts";
 
 /** One square picture of a run. */
 export interface Scene {
-  /** The shape of one sample. */
-  shape: number[];
+  space: Space;
   real: Float32Array;
   /** The last is shown; those before it leave the trails. */
   frames: Frame[];
   layers: LayerName[];
   /** The node of the latent grid to pick out. */
   meshNode?: number;
+  /** Of points in many dimensions, the first column shown. */
+  firstColumn?: number;
+  /** A training sample to show with each of the first samples. */
+  partners?: Float32Array;
 }
 
 export type Pen = CanvasRenderingContext2D;

@@ -24,6 +24,8 @@ export class Lab {
   titles: string[] = [];
   /** The run that the settings and the diagram are about. */
   selected = 0;
+  /** Of points in many dimensions, the first column shown. */
+  firstColumn = 0;
   playing = false;
   /** Whether the worker is starting new runs. */
   opening = false;
@@ -121,6 +123,11 @@ export class Lab {
     this.changed.fire();
   }
 
+  showColumns(first: number): void {
+    this.firstColumn = first;
+    this.changed.fire();
+  }
+
   setView(view: Partial<Omit<View, "backend">>): void {
     this.#record({ ...this.setup, view: { ...this.view, ...view } });
     this.#sendControls();
@@ -185,6 +192,8 @@ export class Lab {
         critic: on("critic") || on("exact"),
         arrows: on("arrows"),
         mesh: on("mesh"),
+        interpolation: on("interpolation"),
+        nearest: on("nearest"),
         exact: on("exact") && this.experiments.length === 1,
       },
     };

@@ -12,7 +12,9 @@ export const LAYERS = {
   mesh: "Latent grid",
   trails: "Trails",
   exact: "Exact critic",
-  dataset: "Real images",
+  dataset: "Real data",
+  interpolation: "Interpolation",
+  nearest: "Nearest",
 };
 
 export const PANELS = {
@@ -40,7 +42,11 @@ export interface View {
   embed?: Panel[];
 }
 
-export const DEFAULT_VIEW: View = { backend: "auto", speed: "ease", layers: ["real", "generated", "critic"] };
+export const DEFAULT_VIEW: View = {
+  backend: "auto",
+  speed: "ease",
+  layers: ["real", "generated", "critic", "dataset"],
+};
 
 export function toggled<T>(list: T[], item: T): T[] {
   return list.includes(item) ? list.filter((other) => other !== item) : [...list, item];

@@ -1,13 +1,15 @@
 // What the page and its worker say to each other.
 
-import type { Experiment } from "../../pkg/saddle.js";
+import type { Experiment, Kind } from "../../pkg/saddle.js";
 
-/** Points are shown over [-EXTENT, EXTENT] on each axis. */
+/** Points are shown over [-EXTENT, EXTENT] on each axis, in the units of `Axis`. */
 export const EXTENT = 1.2;
 /** Nodes a side of the lattice on which a 2-D critic is evaluated. */
 export const FIELD_SIDE = 45;
 /** Nodes a side of the latent grid. */
 export const MESH_SIDE = 25;
+/** Images or lines of text in a frame. */
+export const SHEET_SIZE = 64;
 
 /** The optional parts of a frame. */
 export interface Wanted {
@@ -15,9 +17,19 @@ export interface Wanted {
   arrows: boolean;
   mesh: boolean;
   exact: boolean;
+  interpolation: boolean;
+  nearest: boolean;
 }
 
-/** What a run looks like at one step. */
+/** The training samples nearest to the first few of a frame. */
+export interface Neighbours {
+  samples: Float32Array;
+  distances: Float32Array;
+  /** For comparison, the distances from some training samples to their own nearest. */
+  spacing: Float32Array;
+}
+
+/** What a run looks like at one step, in the data's own units. */
 export interface Frame {
   step: number;
   samples: Float32Array;
@@ -29,14 +41,34 @@ export interface Frame {
   arrows?: Float32Array;
   /** The generator's image of `RunInfo.meshLatents`. */
   mesh?: Float32Array;
+  /** Samples along a path through latent space, which passes one of the first latents at the start of each row. */
+  interpolation?: Float32Array;
+  nearest?: Neighbours;
+}
+
+/** Where a column of points is shown: `centre` in the middle, and `centre + unit` near the edge. */
+export interface Axis {
+  name: string;
+  centre: number;
+  unit: number;
+}
+
+/** What a run's samples are. */
+export interface Space {
+  kind: Kind;
+  shape: number[];
+  alphabet?: string;
+  /** Absent for the built-in points, which lie in [-1, 1]. */
+  axes?: Axis[];
 }
 
 /** What never changes in a run. */
-export interface RunInfo {
+export interface RunInfo extends Space {
   backend: "webgpu" | "cpu";
   adapter: string;
   fallback?: string;
-  shape: number[];
+  /** The number of training samples. */
+  rows: number;
   series: string[];
   experiment: Experiment;
   real: Float32Array;
@@ -80,6 +112,13 @@ export interface Controls {
 
 /** `critic-turn` is all of a step's critic updates. */
 export type Move = "step" | "critic" | "critic-turn" | "generator";
+
+export const sizeOf = (shape: number[]): number => shape.reduce((product, side) => product * side);
+
+/** Columns of a sheet: the power of two that makes it nearest to square. */
+export function sheetColumns([height, width = height]: number[]): number {
+  return 2 ** Math.min(4, Math.max(2, Math.round(Math.log2((SHEET_SIZE * height) / width) / 2)));
+}
 
 export function hasExactCritic({ objective }: Experiment): boolean {
   return objective.kind === "fogan" || objective.kind === "penalized_wgan";

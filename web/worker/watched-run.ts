@@ -1,12 +1,26 @@
 import { messageOf } from "../lib/errors.ts";
 import type { Trainer } from "../lib/trainer.ts";
-import { fieldPoints, meshLatents } from "./probes.ts";
-import { type Frame, hasExactCritic, type Move, type RunInfo, type RunReport, type Wanted } from "./protocol.ts";
+import { fieldPoints, fitAxes, meshLatents, pathLatents } from "./probes.ts";
+import {
+  type Frame,
+  hasExactCritic,
+  type Move,
+  type Neighbours,
+  type RunInfo,
+  type RunReport,
+  SHEET_SIZE,
+  type Space,
+  sheetColumns,
+  sizeOf,
+  type Wanted,
+} from "./protocol.ts";
 
 const POINTS = 1500;
-const IMAGES = 64;
+/** The most numbers in a frame of points in many dimensions. */
+const POINT_VALUES = 1 << 16;
 const ARROWS = 160;
-const SCORED_SAMPLES = 8000;
+/** Half a sheet, since each is shown with its neighbour. */
+const MATCHED = SHEET_SIZE / 2;
 
 /** A trainer, and what has been seen of it since the last report. A failure stops this run alone. */
 export class WatchedRun {
@@ -14,23 +28,27 @@ export class WatchedRun {
   readonly info: RunInfo;
   /** What was thrown, if the run has failed. */
   failure: unknown;
+  /** Spent on its steps alone. */
+  seconds = 0;
   readonly #field: Float32Array | undefined;
+  #spacing: Float32Array | undefined;
   #seen: Pick<RunReport, "frame" | "scores" | "diagnostics"> = {};
-  #seconds = 0;
   #error: string | undefined;
 
   private constructor(trainer: Trainer, info: RunInfo) {
     this.trainer = trainer;
     this.info = info;
-    this.#field = info.shape.length === 1 && info.shape[0] <= 2 ? fieldPoints(info.shape[0]) : undefined;
+    this.#field = isPlotted(info) ? fieldPoints(info.shape[0], info.axes) : undefined;
   }
 
   static async watch(trainer: Trainer): Promise<WatchedRun> {
-    const { backend, adapter, fallback, shape, series, experiment } = trainer;
-    const real = await trainer.real(sampleCount(shape));
+    const { backend, adapter, fallback, kind, shape, alphabet, rows, series, experiment } = trainer;
+    const real = await trainer.real(sampleCount(trainer));
+    const hasAxes = kind === "points" && (shape[0] > 2 || Object.hasOwn(Object(experiment.data), "own"));
+    const space = { kind, shape, alphabet, axes: hasAxes ? fitAxes(real, shape[0], trainer.columns) : undefined };
     const latents = await trainer.latents(400);
     const mesh = meshLatents(experiment.latent, latents);
-    const info = { backend, adapter, fallback, shape, series, experiment, real, latents, meshLatents: mesh };
+    const info = { ...space, backend, adapter, fallback, rows, series, experiment, real, latents, meshLatents: mesh };
     return new WatchedRun(trainer, info);
   }
 
@@ -54,7 +72,7 @@ export class WatchedRun {
   photograph(wanted: Wanted): Promise<void> {
     return this.#attempt(async () => {
       const { trainer, info } = this;
-      const frame: Frame = { step: trainer.steps, samples: await trainer.sample(sampleCount(info.shape)) };
+      const frame: Frame = { step: trainer.steps, samples: await trainer.sample(sampleCount(info)) };
       if (this.#field && wanted.critic) frame.critic = await trainer.critic(this.#field);
       if (this.#field && wanted.exact && hasExactCritic(info.experiment)) {
         frame.exact = await trainer.exactCritic(this.#field);
@@ -63,13 +81,20 @@ export class WatchedRun {
         if (wanted.arrows) frame.arrows = await trainer.criticGradient(frame.samples.subarray(0, 2 * ARROWS));
         if (wanted.mesh) frame.mesh = await trainer.generate(info.meshLatents);
       }
+      if (info.kind !== "points") {
+        if (wanted.interpolation) {
+          const path = pathLatents(info.experiment.latent, info.latents, sheetColumns(info.shape));
+          frame.interpolation = await trainer.generate(path);
+        }
+        if (wanted.nearest) frame.nearest = await this.#neighbours(frame.samples);
+      }
       this.#seen.frame = frame;
     });
   }
 
   score(): Promise<void> {
     return this.#attempt(async () => {
-      const metrics = Object.entries(await this.trainer.metrics(SCORED_SAMPLES));
+      const metrics = Object.entries(await this.trainer.metrics(scoredCount(this.info)));
       this.#seen.scores = Object.fromEntries(metrics.filter(([name]) => !this.info.series.includes(name)));
     });
   }
@@ -84,14 +109,21 @@ export class WatchedRun {
     const seen = this.#seen;
     this.#seen = {};
     const history = await this.trainer.takeHistory();
-    return { ...seen, step: this.trainer.steps, seconds: this.#seconds, history, error: this.#error };
+    return { ...seen, step: this.trainer.steps, seconds: this.seconds, history, error: this.#error };
+  }
+
+  async #neighbours(generated: Float32Array): Promise<Neighbours> {
+    const { trainer, info } = this;
+    this.#spacing ??= await trainer.spacing(MATCHED);
+    const { samples, distances } = await trainer.nearest(generated.subarray(0, MATCHED * sizeOf(info.shape)));
+    return { samples, distances, spacing: this.#spacing };
   }
 
   #train(work: () => Promise<void>): Promise<void> {
     return this.#attempt(async () => {
       const started = performance.now();
       await work();
-      this.#seconds += (performance.now() - started) / 1000;
+      this.seconds += (performance.now() - started) / 1000;
     });
   }
 
@@ -106,8 +138,16 @@ export class WatchedRun {
   }
 }
 
-function sampleCount(shape: number[]): number {
-  if (shape.length > 1) return IMAGES;
+const isPlotted = ({ kind, shape }: Space): boolean => kind === "points" && shape[0] <= 2;
+
+function sampleCount({ kind, shape }: Space): number {
+  if (kind !== "points") return SHEET_SIZE;
   // A density needs more samples than a scatter does.
-  return shape[0] === 1 ? 3 * POINTS : POINTS;
+  return shape[0] === 1 ? 3 * POINTS : Math.max(SHEET_SIZE, Math.min(POINTS, Math.floor(POINT_VALUES / shape[0])));
+}
+
+/** Few enough that scoring takes about as long as a step or two of an image or text network. */
+function scoredCount(space: Space): number {
+  if (isPlotted(space)) return 8000;
+  return space.kind === "text" ? 2000 : 500;
 }

@@ -41,6 +41,7 @@ impl Trainer {
             self.feature_scores(rows).await?
         };
         scores.extend(self.history.latest().into_iter().map(|(name, value)| (name, f64::from(value))));
+        self.record_scores(&scores);
         Ok(scores)
     }
 

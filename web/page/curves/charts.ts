@@ -13,7 +13,36 @@ export interface ChartSpec {
   againstInverse?: boolean;
 }
 
+/** Trigrams come first: they tell most about spelling. */
+const GRAMS = [3, 1, 2, 4, 5, 6];
+
 const CHARTS: ChartSpec[] = [
+  {
+    title: "Fréchet distance, random features",
+    help: "Between generated and real samples, on fixed random features. It is not Inception FID, and cannot be compared with it. Real samples score the floor.",
+    curves: { frechet: "distance" },
+    reference: ["frechet_floor", "floor"],
+  },
+  {
+    title: "Precision",
+    help: "The share of generated samples that lie among real ones. It falls when samples look wrong.",
+    curves: { precision: "precision" },
+    reference: ["precision_floor", "real data"],
+  },
+  {
+    title: "Recall",
+    help: "The share of real samples that lie among generated ones. It falls when the generator collapses.",
+    curves: { recall: "recall" },
+    reference: ["recall_floor", "real data"],
+  },
+  ...GRAMS.map(
+    (n): ChartSpec => ({
+      title: `${n}-gram JSD`,
+      help: `The Jensen-Shannon divergence in bits between the ${n}-grams of generated and of real lines: 0 is the same, 1 is no overlap. Real lines score the floor.`,
+      curves: { [`jsd_${n}`]: "JSD" },
+      reference: [`jsd_${n}_floor`, "floor"],
+    }),
+  ),
   {
     title: "Total variation",
     help: "How far the samples' histogram is from the data's: 0 is the same, 1 is no overlap. Real samples score the floor.",

@@ -1,0 +1,88 @@
+// Points in their own units: their places in the view, and the axes that say so.
+
+import { type Axis, EXTENT, type Frame, type Space } from "../worker/protocol.ts";
+import { across, down, type Pen, type Scene } from "./scene.ts";
+import { colour, font } from "./theme.ts";
+
+const TICK_PIXELS = 80;
+const SMALLEST_LABELLED = 150;
+
+const inView = (value: number, axis?: Axis): number => (axis ? (value - axis.centre) / axis.unit : value);
+
+/** Some columns of points, in the units of the view. */
+export function project(points: Float32Array, { shape: [dim], axes }: Space, columns: number[]): Float32Array {
+  return new Float32Array((points.length / dim) * columns.length).map((_, i) => {
+    const column = columns[i % columns.length];
+    return inView(points[Math.floor(i / columns.length) * dim + column], axes?.[column]);
+  });
+}
+
+export function inViewUnits(scene: Scene): Scene {
+  const { axes } = scene.space;
+  if (!axes) return scene;
+  const place = (points: Float32Array) => points.map((value, i) => inView(value, axes[i % axes.length]));
+  const convert = (frame: Frame): Frame => ({
+    ...frame,
+    samples: place(frame.samples),
+    mesh: frame.mesh && place(frame.mesh),
+    arrows: frame.arrows?.map((slope, i) => slope * axes[i % axes.length].unit),
+  });
+  return { ...scene, real: place(scene.real), frames: scene.frames.map(convert) };
+}
+
+/** With as many digits as tell apart values that are `step` apart. */
+export function formatOn(value: number, step: number): string {
+  const power = Math.floor(Math.log10(step) + 1e-9);
+  if (Math.abs(value) < 10 ** power / 2) return "0";
+  if (power >= -4 && power < 5) return value.toFixed(Math.max(0, -power));
+  const digits = Math.floor(Math.log10(Math.abs(value)) + 1e-9) - power;
+  return value.toExponential(Math.max(0, Math.min(digits, 8))).replace("e+", "e");
+}
+
+/** Round values along an axis `length` pixels long, clear of its ends: each one's place in the view, and its label. */
+export function ticks(axis: Axis, length: number): [place: number, label: string][] {
+  const rough = (2 * EXTENT * axis.unit) / Math.max(3, length / TICK_PIXELS);
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * ([1, 2, 5].find((factor) => 1.3 * factor * power >= rough) ?? 10);
+  const first = Math.ceil((axis.centre - axis.unit) / step);
+  const count = Math.floor((axis.centre + axis.unit) / step) - first + 1;
+  return Array.from({ length: count }, (_, i) => [
+    inView((first + i) * step, axis),
+    formatOn((first + i) * step, step),
+  ]);
+}
+
+/** Text that can be read over points. */
+export function label(pen: Pen, text: string, x: number, y: number, align: CanvasTextAlign): void {
+  pen.textAlign = align;
+  pen.lineJoin = "round";
+  pen.lineWidth = 3;
+  pen.strokeStyle = colour("paper", 0.85);
+  pen.strokeText(text, x, y);
+  pen.fillText(text, x, y);
+}
+
+export function shortened(name: string, room: number): string {
+  const [characters, most] = [[...name], Math.floor(room / 7)];
+  return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : name;
+}
+
+/** Ticks and names just inside the foot and the left edge. */
+export function paintAxes(pen: Pen, side: number, [x, y]: Axis[]): void {
+  if (side < SMALLEST_LABELLED) return;
+  pen.font = font(11);
+  pen.fillStyle = colour("muted");
+  for (const [place, text] of ticks(x, side)) {
+    pen.fillRect(across(place, side) - 0.5, side - 4, 1, 4);
+    label(pen, text, across(place, side), side - 8, "center");
+  }
+  for (const [place, text] of y ? ticks(y, side) : []) {
+    if (down(place, side) < 26 || down(place, side) > side - 26) continue;
+    pen.fillRect(0, down(place, side) - 0.5, 4, 1);
+    label(pen, text, 7, down(place, side) + 4, "left");
+  }
+  pen.font = font(12, 600);
+  pen.fillStyle = colour("ink");
+  label(pen, shortened(x.name, side / 2), side - 8, side - (y ? 24 : 32), "right");
+  if (y) label(pen, shortened(y.name, side / 2), 7, 16, "left");
+}
