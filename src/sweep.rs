@@ -67,7 +67,7 @@ impl Sweep {
         let experiments = self.choices().iter().map(|values| self.experiment(values)).collect::<Result<Vec<_>>>()?;
         let seeded =
             |run: usize| Experiment { seed: self.seed_of(run), ..experiments[run % experiments.len()].clone() };
-        Ok((0..self.choice_count() * self.seeds as usize).map(seeded).collect())
+        Ok((0..self.run_count()).map(seeded).collect())
     }
 
     fn check_limits(&self) -> Result<()> {
@@ -82,10 +82,14 @@ impl Sweep {
         if !(1..=MOST_SEEDS).contains(&self.seeds) {
             return Err(Error::invalid("seeds", format!("must be a whole number from 1 to {MOST_SEEDS}")));
         }
-        match self.choice_count() * self.seeds as usize {
+        match self.run_count() {
             ..=MOST_RUNS => Ok(()),
             runs => Err(Error::invalid("seeds", format!("this makes {runs} runs, and a sweep may have {MOST_RUNS}"))),
         }
+    }
+
+    pub fn run_count(&self) -> usize {
+        self.choice_count() * self.seeds as usize
     }
 
     fn choice_count(&self) -> usize {

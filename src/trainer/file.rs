@@ -46,7 +46,7 @@ pub struct Tensor<'a> {
 
 /// The header's length and the table of tensors, if the file is as long as they say.
 fn read_table(start: &[u8], file_length: u64) -> Result<(usize, Metadata)> {
-    let foreign = || Error::invalid("run file", "is not one. A run file is a safetensors file that Saddle saved");
+    let foreign = || Error::invalid("run file", "is not a run that Saddle saved");
     let cut_short = || Error::invalid("run file", "was cut short. Copy or download it again, whole");
     let (length, rest) = start.split_first_chunk().filter(|(_, rest)| rest.starts_with(b"{")).ok_or_else(foreign)?;
     let length = Some(u64::from_le_bytes(*length)).filter(|&n| n <= (MOST_HEADER_BYTES - LENGTH_BYTES) as u64);

@@ -5,7 +5,7 @@ use safetensors::Dtype;
 use super::file::{Header, RunFile, damaged};
 use super::model::Model;
 use super::save::{CURVES, SAMPLES, SCORES, TIMELINE_STEPS, is_broken};
-use super::timeline::Timeline;
+use super::timeline::{Timeline, is_plain_name};
 use super::{MOST_UPDATES_BY_HAND, Trainer};
 use crate::data::{MOST_DATA_BYTES, Samples, Supplied, Values};
 use crate::device::Device;
@@ -13,7 +13,6 @@ use crate::error::{Error, Result};
 use crate::memory::Memory;
 
 const MOST_NAMES: usize = 64;
-const MOST_NAME_LENGTH: usize = 64;
 
 impl RunFile<'_> {
     /// The user's data, if the file holds it.
@@ -46,10 +45,9 @@ fn read_timeline(file: &RunFile, (prefix, dtype): (&str, Dtype), timeline: &mut 
             Dtype::F32 => tensor.values::<f32>().into_iter().map(f64::from).collect(),
             _ => tensor.values(),
         };
-        let is_plain = name.len() <= MOST_NAME_LENGTH && name.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_');
         // A score may be missing at some steps, and a curve may not.
         let is_value = |value: &f64| value.is_finite() || (value.is_nan() && prefix == SCORES.0);
-        if !is_plain || timeline.names.len() == MOST_NAMES || !column.iter().all(is_value) {
+        if !is_plain_name(name) || timeline.names.len() == MOST_NAMES || !column.iter().all(is_value) {
             return Err(damaged(format!("{full_name} is not a curve of a run")));
         }
         timeline.names.push(name.into());

@@ -22,8 +22,9 @@ pub use file::{Header, MOST_HEADER_BYTES, RunFile};
 use history::{History, RING_STEPS};
 use model::Model;
 use probes::Probes;
+pub use save::checksum;
 pub use script::Inspection;
-pub use timeline::Timeline;
+pub use timeline::{Timeline, is_plain_name};
 
 use crate::data::{Dataset, Kind, Supplied};
 use crate::device::{Device, Loaded, Timing};

@@ -36,7 +36,8 @@ fn bytes_of(samples: &Samples) -> (Dtype, &[u8]) {
     }
 }
 
-fn checksum(samples: &Samples) -> u32 {
+/// Tells one data set from another.
+pub fn checksum(samples: &Samples) -> u32 {
     let (words, rest) = bytes_of(samples).1.as_chunks();
     words.iter().map(|&word| u32::from_le_bytes(word)).chain(rest.iter().map(|&byte| byte.into())).fold(0, hash)
 }
@@ -67,8 +68,7 @@ impl Trainer {
         self.model.learned_state().into_iter().chain(pending.into_iter().map(|state| (state, Dtype::F32))).collect()
     }
 
-    /// Tells the user's data from any other.
-    pub fn data_checksum(&self) -> u32 {
+    pub(super) fn data_checksum(&self) -> u32 {
         *self.data_checksum.get_or_init(|| checksum(&self.model.dataset.samples))
     }
 

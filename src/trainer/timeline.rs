@@ -1,5 +1,12 @@
 //! Named numbers along a whole run, thinned as it grows.
 
+const MOST_NAME_LENGTH: usize = 64;
+
+/// Whether a curve or a score could be called this. Such a name needs no quoting anywhere.
+pub fn is_plain_name(name: &str) -> bool {
+    name.len() <= MOST_NAME_LENGTH && name.bytes().all(|letter| letter.is_ascii_alphanumeric() || letter == b'_')
+}
+
 pub struct Timeline {
     pub names: Vec<String>,
     /// In order of step. A row has NaN for a name that was not recorded at its step, or ends before it.
