@@ -101,7 +101,7 @@ test("runs are compared on one seed, and one click races four", async ({ lab, pa
 test("the gallery has a thumbnail and a note for each preset, and opens one", async ({ lab, page }) => {
   await lab.train(SMALL, 1);
   await lab.button("Gallery").click();
-  const cards = page.getByRole("dialog").getByRole("link");
+  const cards = page.getByRole("dialog").locator("a:has(img)");
   await expect(cards.nth(3)).toBeVisible();
   for (const card of await cards.all()) {
     await expect(card.locator("small")).not.toBeEmpty();

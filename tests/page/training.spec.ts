@@ -41,11 +41,10 @@ test("images are fetched only when chosen, and shown beside real ones", async ({
   expect(fetched).toEqual([]);
 
   await lab.field("Data").selectOption("digits");
-  await lab.button("Real images").click();
   await lab.pausedAt(2);
   await expect(lab.pictures).toHaveCount(2);
   await expectRedraw(lab.pictures.first(), () => lab.button("Step").click());
-  expect(fetched).toEqual([expect.stringMatching(/saddle\/data\/digits\.bin$/)]);
+  expect(fetched).toEqual([expect.stringMatching(/data\/digits\.bin$/)]);
   const samples = await lab.csv("Samples");
   expect(samples).toHaveLength(64);
   expect(Math.abs(Number(samples[63].pixel_63))).toBeLessThanOrEqual(1);

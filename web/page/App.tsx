@@ -1,71 +1,66 @@
 import { useState } from "preact/hooks";
-import { messageOf } from "../lib/errors.ts";
 import type { Lab } from "../state/lab.ts";
-import type { Panel } from "../state/view.ts";
 import { Toggle } from "../ui/fields.tsx";
-import { useImport, useSignal } from "../ui/hooks.ts";
-import { Alert } from "./Alert.tsx";
-import { Diagram } from "./Diagram.tsx";
-import type { DialogName } from "./dialogs/Dialogs.tsx";
+import { useSignal } from "../ui/hooks.ts";
+import { type DialogName, Dialogs } from "./dialogs/Dialogs.tsx";
 import { Header } from "./Header.tsx";
-import { Layers } from "./Layers.tsx";
-import { LessonCard } from "./LessonCard.tsx";
-import { Scrubber } from "./Scrubber.tsx";
-import { SlowMotion } from "./SlowMotion.tsx";
-import { Stage } from "./Stage.tsx";
+import { Panels } from "./Panels.tsx";
+import { usePart, useUnderWay } from "./parts.ts";
 import { EmbedCredit, Status } from "./Status.tsx";
-import { Settings } from "./settings/Settings.tsx";
-import { Transport } from "./Transport.tsx";
+import { useDrop } from "./use-drop.ts";
 
 export function App({ lab }: { lab: Lab }) {
   useSignal(lab.changed);
   const [dialog, setDialog] = useState<DialogName>();
+  const [dropped, setDropped] = useState<File[]>();
   const { embed, lesson } = lab.view;
   // A lesson starts with the settings folded away, which leaves its runs more room.
   const [settingsChoice, setSettingsChoice] = useState<boolean>();
-  const settingsShown = settingsChoice ?? !lesson;
-  const shows = (panel: Panel): boolean => embed?.includes(panel) ?? true;
+  const settingsShown = !embed && (settingsChoice ?? !lesson);
+  const settings = usePart(lab, () => import("./settings/Settings.tsx"), useUnderWay(lab) && settingsShown);
+  const lessons = usePart(lab, () => import("./LessonCard.tsx"), !embed && lesson !== undefined);
 
-  const unloaded = (error: unknown): void => {
+  const close = (): void => {
     setDialog(undefined);
-    lab.showError(`Part of the page could not be loaded: ${messageOf(error)}`);
+    setDropped(undefined);
   };
-  const curves = useImport(() => import("./curves/Curves.tsx"), shows("curves") && lab.records.length > 0, unloaded);
-  const dialogs = useImport(() => import("./dialogs/Dialogs.tsx"), dialog !== undefined, unloaded);
+  const isDragging = useDrop(!embed, (coming) =>
+    lab.attempt(async () => {
+      const files = await coming;
+      if (files.length === 1 && /\.safetensors$/i.test(files[0].name)) {
+        close();
+        return lab.openRunFile(files[0]);
+      }
+      if (files.length === 0) throw new Error("What was dropped holds no files.");
+      setDropped(files);
+      if (!lab.opener.question?.needed) setDialog("data");
+    }),
+  );
+  const shownDialog = !embed && lab.opener.question ? "question" : dialog;
 
   return (
     <div class={embed ? "app embedded" : "app"}>
       {!embed && <Header lab={lab} onOpen={setDialog} />}
       <main aria-busy={lab.opening}>
         {embed && <h1 class="unseen">A GAN training in Saddle</h1>}
-        {shows("controls") && (
-          <Transport lab={lab}>
-            {!embed && (
-              <Toggle label="Settings" on={settingsShown} onToggle={() => setSettingsChoice(!settingsShown)} />
-            )}
-          </Transport>
-        )}
-        {lesson && !embed && <LessonCard key={lesson} lab={lab} name={lesson} />}
-        <div class="columns">
-          {shows("samples") && (
-            <section class="viewing" aria-label="Samples">
-              {shows("layers") && <Layers lab={lab} />}
-              <Stage lab={lab} />
-              {lab.phase ? <SlowMotion lab={lab} /> : shows("timeline") && <Scrubber lab={lab} />}
-            </section>
-          )}
-          {(shows("diagram") || shows("curves")) && (
-            <section class="readings" aria-label="Model and curves">
-              {shows("diagram") && <Diagram lab={lab} />}
-              {shows("curves") && curves && <curves.Curves lab={lab} />}
-            </section>
-          )}
-          {!embed && settingsShown && <Settings lab={lab} onOpen={setDialog} />}
-        </div>
-        <Alert lab={lab} />
+        <Panels
+          lab={lab}
+          control={
+            !embed && <Toggle label="Settings" on={settingsShown} onToggle={() => setSettingsChoice(!settingsShown)} />
+          }
+          banner={
+            lesson &&
+            !embed &&
+            (lessons ? <lessons.LessonCard key={lesson} lab={lab} name={lesson} /> : <div class="lesson" />)
+          }
+          column={
+            settingsShown && (settings ? <settings.Settings lab={lab} onOpen={setDialog} /> : <div class="settings" />)
+          }
+        />
+        {isDragging && !shownDialog && <p class="drop-target">Drop a run file, or your own data</p>}
       </main>
-      {embed ? <EmbedCredit lab={lab} /> : <Status lab={lab} onExplain={() => setDialog("device")} />}
-      {dialog && dialogs && <dialogs.Dialogs name={dialog} lab={lab} onClose={() => setDialog(undefined)} />}
+      {embed ? <EmbedCredit lab={lab} /> : <Status lab={lab} onOpen={setDialog} />}
+      {shownDialog && <Dialogs key={shownDialog} name={shownDialog} lab={lab} dropped={dropped} onClose={close} />}
     </div>
   );
 }

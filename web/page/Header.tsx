@@ -2,6 +2,7 @@ import type { Lab } from "../state/lab.ts";
 import { lastingLink } from "../state/link.ts";
 import { CopyButton } from "../ui/CopyButton.tsx";
 import { ThemeButton } from "../ui/ThemeButton.tsx";
+import { isOwn } from "../worker/messages.ts";
 import type { DialogName } from "./dialogs/Dialogs.tsx";
 
 export function Header({ lab, onOpen }: { lab: Lab; onOpen: (dialog: DialogName) => void }) {
@@ -22,10 +23,16 @@ export function Header({ lab, onOpen }: { lab: Lab; onOpen: (dialog: DialogName)
         <a class="button quiet" href="./claims.html">
           Papers
         </a>
+        {opener("runs", "Runs")}
         {opener("export", "Export")}
         {opener("embed", "Embed")}
       </nav>
-      <CopyButton label="Copy link" text={() => lastingLink(lab.setup)} onRefused={() => onOpen("link")} />
+      <CopyButton
+        label="Copy link"
+        text={() => lastingLink(lab.setup)}
+        onCopied={() => lab.experiments.some(({ data }) => isOwn(data)) && onOpen("link")}
+        onRefused={() => onOpen("link")}
+      />
       <ThemeButton />
     </header>
   );

@@ -1,12 +1,13 @@
-import { formatValue } from "../plot/format.ts";
+import { formatCount, formatValue } from "../plot/format.ts";
 import type { Lab } from "../state/lab.ts";
 import { lastingLink } from "../state/link.ts";
 import { BACKENDS } from "../state/view.ts";
 import { Select } from "../ui/fields.tsx";
 import { useSignal } from "../ui/hooks.ts";
+import type { DialogName } from "./dialogs/Dialogs.tsx";
 import { StepCount } from "./Transport.tsx";
 
-export function Status({ lab, onExplain }: { lab: Lab; onExplain: () => void }) {
+export function Status({ lab, onOpen }: { lab: Lab; onOpen: (dialog: DialogName) => void }) {
   const info = lab.records[0]?.info;
   return (
     <footer class="status">
@@ -25,11 +26,22 @@ export function Status({ lab, onExplain }: { lab: Lab; onExplain: () => void }) 
         </p>
       )}
       {info?.fallback && (
-        <button type="button" class="link" onClick={onExplain}>
+        <button type="button" class="link" onClick={() => onOpen("device")}>
           How to get WebGPU
         </button>
       )}
+      <Saved lab={lab} onClick={() => onOpen("runs")} />
     </footer>
+  );
+}
+
+function Saved({ lab, onClick }: { lab: Lab; onClick: () => void }) {
+  useSignal(lab.autosave.changed);
+  const step = lab.runs && lab.autosave.storedStep(lab.runs.sitting);
+  return (
+    <button type="button" class="link saved" data-testid="saved" aria-haspopup="dialog" onClick={onClick}>
+      {step === undefined ? "Nothing to save yet" : step === null ? "Not saved" : `Saved at step ${formatCount(step)}`}
+    </button>
   );
 }
 
@@ -37,7 +49,7 @@ function Rate({ lab }: { lab: Lab }) {
   useSignal(lab.progressed, 500);
   return (
     <span class="rate">
-      <b data-testid="rate">{formatValue(lab.meter.rate)}</b> steps/s
+      <b data-testid="rate">{formatValue(lab.runs?.meter.rate)}</b> steps/s
     </span>
   );
 }

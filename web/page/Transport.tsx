@@ -22,7 +22,7 @@ export function Transport({ lab, children }: { lab: Lab; children: ComponentChil
           onClick={() => (lab.playing ? lab.pause() : lab.play())}
         >
           <Icon name={lab.playing ? "pause" : "play"} />
-          {lab.playing ? "Pause" : "Play"}
+          {lab.pausing ? "Pausing" : lab.playing ? "Pause" : "Play"}
         </button>
         <button type="button" onClick={() => lab.reset()}>
           <Icon name="reset" />

@@ -38,12 +38,13 @@ export const runLetter = (index: number): string => "ABCD"[index];
 export function runTitles(experiments: Experiment[]): string[] {
   const mixedData = new Set(experiments.map(({ data }) => dataName(data))).size > 1;
   const values = experiments.map((experiment) => settings(experiment));
-  return experiments.map(({ objective, data }, index) => {
+  return experiments.map((experiment, index) => {
+    const { objective } = experiment;
     const rivals = values.filter((_, other) => experiments[other].objective.kind === objective.kind).flat();
     const differences = values[index]
       .filter(({ path, value }) => rivals.some((rival) => rival.path === path && rival.value !== value))
       .slice(0, 2)
       .map(({ symbol, label, value }) => `${symbol || label} = ${formatSetting(value)}`);
-    return [OBJECTIVE_TITLES[objective.kind], ...(mixedData ? [dataTitle(data)] : []), ...differences].join(", ");
+    return [OBJECTIVE_TITLES[objective.kind], ...(mixedData ? [dataTitle(experiment)] : []), ...differences].join(", ");
   });
 }

@@ -1,55 +1,94 @@
-import { proxy, type Remote } from "comlink";
 import { type Experiment, resolve } from "../../pkg/saddle.js";
 import { messageOf } from "../lib/errors.ts";
+import type { OwnData } from "../lib/trainer.ts";
+import { formatCount } from "../plot/format.ts";
+import type { News } from "../worker/messages.ts";
 import type { Controls, Move, Report } from "../worker/protocol.ts";
-import type { Session } from "../worker/session.ts";
-import type { WorkerApi } from "../worker/worker.ts";
+import { fromFile, fromLink, fromStore } from "./arrivals.ts";
+import { Autosave } from "./autosave.ts";
+import { Engine, type Remotes, WorkerDied } from "./engine.ts";
 import { asOfStep, runLetter, runTitles } from "./experiments.ts";
-import { readableFragment, readFragment, type Setup } from "./link.ts";
-import { RateMeter } from "./rate.ts";
-import { RunRecord } from "./run-record.ts";
+import type { Address, Host } from "./host.ts";
+import { type Linked, readFragment, readLinked, type Setup, stopOf } from "./link.ts";
+import { Notices } from "./notices.ts";
+import { Opener } from "./opener.ts";
+import { randomId } from "./random-id.ts";
+import type { RunRecord } from "./run-record.ts";
+import type { Runs } from "./runs.ts";
 import { Signal } from "./signal.ts";
+import { newSitting, savedStep } from "./sitting.ts";
 import { PHASES, type Phase } from "./slow-motion.ts";
 import type { LayerName, View } from "./view.ts";
 
-/** The page's state, kept in step with the worker and the address bar. */
+const BAD_LINK = "This link cannot be opened.";
+const NO_RECORDS: RunRecord[] = [];
+
+/** The page's state, kept in step with the worker, the address and the browser's storage. */
 export class Lab {
   /** Fires when anything but the runs' progress changes. */
   readonly changed = new Signal();
   /** Fires on each report from the worker. */
   readonly progressed = new Signal();
+  readonly notices = new Notices();
+  readonly autosave = new Autosave(this.notices);
+  readonly engine: Engine;
+  readonly opener: Opener;
 
-  setup: Setup = readFragment("");
-  records: RunRecord[] = [];
-  titles: string[] = [];
-  /** The run that the settings and the diagram are about. */
-  selected = 0;
   /** Of points in many dimensions, the first column shown. */
   firstColumn = 0;
-  playing = false;
-  /** Whether the worker is starting new runs. */
-  opening = false;
-  error: string | undefined;
   /** The earlier step being looked at, if any. */
   scrubbed: number | undefined;
   /** The index of slow motion's phase, while it is on. */
   phaseIndex: number | undefined;
-  meter = new RateMeter();
+  /** Whether a pause has been asked for, and the worker has yet to say that it has stopped. */
+  pausing = false;
 
-  #session!: Remote<Session>;
+  readonly #address: Address;
+  readonly #titles = new WeakMap<Experiment[], string[]>();
+  #selected = 0;
   #onScreen = false;
-  /** Counts calls to `open`, to tell an answer about runs that have since been replaced. */
-  #openings = 0;
-  /** The setup behind `records`. */
-  #running: Setup | undefined;
 
-  static async start(worker: Remote<WorkerApi>): Promise<Lab> {
-    const lab = new Lab();
-    const listener = proxy((report: Report) => lab.#receive(report));
-    lab.#session = await worker.createSession(lab.#controls, listener);
-    addEventListener("hashchange", () => lab.#followAddress());
-    lab.#followAddress();
+  private constructor(engine: Engine, address: Address, first: Setup) {
+    this.engine = engine;
+    this.#address = address;
+    this.opener = new Opener(newSitting(first, true), {
+      engine,
+      address,
+      autosave: this.autosave,
+      notices: this.notices,
+      controls: () => this.#controls,
+      onChange: () => {
+        if (this.opening) this.phaseIndex = undefined;
+        this.changed.fire();
+      },
+    });
+    engine.onNews = (news) => this.#receive(news);
+    engine.onDeath = (reason) => void this.opener.recover("worker", reason);
+  }
+
+  /** Opens the host's address, or else a run file in that address's view. */
+  static async start({ spawn, address }: Host, file?: File): Promise<Lab> {
+    const engine = await Engine.start(spawn);
+    let lab: Lab;
+    try {
+      const linked = readLinked(address.read());
+      lab = new Lab(engine, address, linked);
+      void (file ? lab.openRunFile(file) : lab.#follow(linked, true));
+    } catch (error) {
+      lab = new Lab(engine, address, readFragment(""));
+      lab.reset();
+      lab.showError(`${BAD_LINK} ${messageOf(error)}`);
+    }
+    address.listen(() => lab.#followAddress());
     return lab;
+  }
+
+  destroy(): void {
+    this.engine.destroy();
+  }
+
+  get setup(): Setup {
+    return this.opener.shown.setup;
   }
 
   get view(): View {
@@ -60,8 +99,36 @@ export class Lab {
     return this.setup.experiments;
   }
 
+  get titles(): string[] {
+    const titles = this.#titles.get(this.experiments) ?? runTitles(this.experiments);
+    this.#titles.set(this.experiments, titles);
+    return titles;
+  }
+
+  /** The run that the settings and the diagram are about. */
+  get selected(): number {
+    return Math.min(this.#selected, this.experiments.length - 1);
+  }
+
+  get runs(): Runs | undefined {
+    return this.opener.runs;
+  }
+
+  get records(): RunRecord[] {
+    return this.runs?.records ?? NO_RECORDS;
+  }
+
+  /** Whether new runs are being started. */
+  get opening(): boolean {
+    return this.opener.isBusy;
+  }
+
+  get playing(): boolean {
+    return this.runs?.sitting.playing === true && !this.runs.areLost;
+  }
+
   get step(): number {
-    return Math.max(0, ...this.records.map((record) => record.step));
+    return this.runs?.step ?? 0;
   }
 
   get shownStep(): number {
@@ -69,7 +136,7 @@ export class Lab {
   }
 
   get stop(): number {
-    return this.view.stop ?? Math.max(...this.experiments.map(({ steps }) => steps));
+    return stopOf(this.setup);
   }
 
   get phase(): Phase | undefined {
@@ -85,26 +152,24 @@ export class Lab {
     return asOfStep(this.experiments[this.selected], this.step);
   }
 
-  /** Runs a user's action, and shows its error if it has one. */
+  /** Runs a user's action, and shows its error if it has one. The death of the worker has a message of its own. */
   async attempt(action: () => unknown): Promise<void> {
     try {
       await action();
     } catch (error) {
-      this.showError(messageOf(error));
+      if (!(error instanceof WorkerDied)) this.showError(messageOf(error));
     }
   }
 
-  showError(message: string | undefined): void {
-    this.error = message;
-    this.changed.fire();
+  showError(text: string): void {
+    this.notices.show("error", { text });
   }
 
   /** Starts these experiments afresh, as a new entry in the browser's history. Throws at once if one is invalid. */
-  restart(experiments: Experiment[], view: Partial<View> = {}, play = true): void {
+  restart(experiments: Experiment[], view: Partial<View> = {}, samples?: OwnData): void {
     const setup = { experiments: experiments.map((one) => resolve(one)), view: { ...this.view, ...view } };
-    const address = `#${readableFragment(setup)}`;
-    if (address !== location.hash) history.pushState(null, "", address);
-    void this.#open(setup, play, true);
+    const data = samples && { id: randomId(), samples };
+    void this.opener.open({ sitting: newSitting(setup, true, { data }), entry: "push" });
   }
 
   /** Restarts with the selected experiment replaced. All runs take its seed. */
@@ -115,11 +180,32 @@ export class Lab {
 
   /** Back to step 0, paused. Changes made while training are kept, and replay. */
   reset(): void {
-    void this.#open(this.setup, false, false);
+    const { setup, data, snapshot } = this.opener.shown;
+    // An address that named a trained run must now name the experiment. Runs that never started have yet to be agreed to.
+    const entry = snapshot.length > 0 ? "replace" : undefined;
+    void this.opener.open({
+      sitting: newSitting(setup, false, { data }),
+      entry,
+      vet: this.opener.question !== undefined,
+    });
+  }
+
+  openRunFile(file: File): Promise<void> {
+    const view = { ...this.view, lesson: undefined, stop: this.view.embed && this.view.stop };
+    return this.opener.open(fromFile(file, view, this.engine), `${file.name} cannot be opened.`);
+  }
+
+  openStored(id: string): Promise<void> {
+    return this.opener.open(fromStore(id, this.view, this.autosave), "This run cannot be opened.");
+  }
+
+  /** Says no to the question that is being asked. With no runs to go back to, the default waits at step 0. */
+  decline(): void {
+    if (!this.opener.decline()) void this.opener.open({ sitting: newSitting(readFragment(""), false), entry: "push" });
   }
 
   select(index: number): void {
-    this.selected = index;
+    this.#selected = index;
     this.changed.fire();
   }
 
@@ -138,24 +224,33 @@ export class Lab {
     this.#sendControls();
   }
 
-  play(): Promise<void> {
+  async play(): Promise<void> {
     this.#returnToPresent();
-    return this.#session.play();
+    if (this.runs?.areLost && !this.opening) await this.opener.reopen({ playing: true });
+    else await this.#command(({ session }) => session.play());
   }
 
-  pause(): Promise<void> {
-    return this.#session.pause();
+  async pause(): Promise<void> {
+    this.pausing = this.playing;
+    this.changed.fire();
+    await this.#command(({ session }) => session.pause());
   }
 
   move(move: Move): Promise<void> {
     this.#returnToPresent();
-    return this.#recordEdits(this.#session.move(move));
+    return this.#recordEdits(({ session }) => session.move(move));
   }
 
   /** Changes a live setting of the selected run without restarting it. */
   edit(setting: string, value: number): Promise<void> {
-    this.error = undefined;
-    return this.#recordEdits(this.#session.edit(this.selected, setting, value));
+    this.notices.clear("error");
+    const { selected } = this;
+    return this.#recordEdits(({ session }) => session.edit(selected, setting, value));
+  }
+
+  /** Takes a snapshot now, as when the tab may be about to close. */
+  snapshot(): Promise<void> {
+    return this.#command(({ session }) => session.snapshot());
   }
 
   scrub(step: number | undefined): void {
@@ -173,7 +268,7 @@ export class Lab {
     this.#sendControls();
     this.changed.fire();
     const { move } = PHASES[index];
-    await (move ? this.#recordEdits(this.#session.move(move)) : this.pause());
+    await (move ? this.#recordEdits(({ session }) => session.move(move)) : this.pause());
   }
 
   endSlowMotion(): void {
@@ -199,8 +294,12 @@ export class Lab {
     };
   }
 
+  #command(work: (remotes: Remotes) => Promise<unknown>): Promise<void> {
+    return this.attempt(() => this.engine.call(work));
+  }
+
   #sendControls(): void {
-    void this.#session.control(this.#controls);
+    void this.#command(({ session }) => session.control(this.#controls));
   }
 
   #returnToPresent(): void {
@@ -210,77 +309,80 @@ export class Lab {
 
   #followAddress(): void {
     try {
-      void this.#open(readFragment(location.hash.slice(1)), true, false);
+      const isOnShow = this.opener.isSettled && this.#address.sitting?.() === this.opener.shown.id;
+      if (!isOnShow) return void this.#follow(readLinked(this.#address.read()), false);
+      this.notices.clear("error");
+      this.opener.decline();
     } catch (error) {
-      // The runs on the page are kept. If there are none yet, the default waits at step 0.
-      if (this.#openings === 0) this.reset();
-      this.showError(`This link cannot be opened. ${messageOf(error)}`);
+      this.showError(`${BAD_LINK} ${messageOf(error)}`);
     }
   }
 
-  async #open(setup: Setup, play: boolean, ownAddress: boolean): Promise<void> {
-    const opening = ++this.#openings;
-    this.#adopt(setup);
-    this.error = undefined;
-    this.phaseIndex = undefined;
-    this.opening = true;
-    this.changed.fire();
-    try {
-      await this.#session.open(setup.experiments, setup.view.backend, this.#controls, play);
-      if (opening !== this.#openings) return;
-      this.#running = this.setup;
-    } catch (error) {
-      if (opening !== this.#openings) return;
-      this.error = messageOf(error);
-      if (this.#running) this.#adopt(this.#running);
-      if (this.#running && ownAddress) this.#record(this.#running);
-    }
-    this.opening = false;
-    this.changed.fire();
-  }
-
-  #adopt(setup: Setup): void {
-    this.setup = setup;
-    this.titles = runTitles(setup.experiments);
-    this.selected = Math.min(this.selected, setup.experiments.length - 1);
+  #follow(linked: Linked, isFirst: boolean): Promise<void> {
+    const visit = { id: this.#address.sitting?.(), isFirst, isBare: this.#address.read() === "" };
+    return this.opener.open(fromLink(linked, visit, this.autosave, this.engine), BAD_LINK);
   }
 
   /** Notes a change that needs no restart, in the present entry of the browser's history. */
   #record(setup: Setup): void {
-    if (this.#running === this.setup) this.#running = setup;
-    this.setup = setup;
-    const address = `#${readableFragment(setup)}`;
-    if (address !== location.hash) history.replaceState(null, "", address);
+    this.opener.shown.setup = setup;
+    this.opener.writeAddress("replace");
+    if (this.opener.isSettled) this.autosave.keep(this.opener.shown);
     this.changed.fire();
   }
 
-  #recordEdits(answer: Promise<Experiment[]>): Promise<void> {
-    const opening = this.#openings;
-    return this.attempt(async () => {
-      const experiments = await answer;
-      if (opening === this.#openings && experiments.length > 0) this.#record({ ...this.setup, experiments });
+  #recordEdits(work: (remotes: Remotes) => Promise<Experiment[]>): Promise<void> {
+    const { shown } = this.opener;
+    return this.#command(async (remotes) => {
+      const experiments = await work(remotes);
+      if (shown === this.opener.shown && experiments.length > 0) this.#record({ ...this.setup, experiments });
     });
   }
 
-  #receive({ opened, playing, runs }: Report): void {
-    const before = this.step;
-    let changed = opened !== undefined || playing !== this.playing;
-    if (opened) {
-      this.records = opened.map((info) => new RunRecord(info));
-      this.scrubbed = undefined;
-      this.meter = new RateMeter();
+  #receive(news: News): void {
+    const { opener, runs } = this;
+    if (news.kind === "loading") {
+      opener.progress = news.progress;
+    } else if (news.kind === "opened") {
+      opener.opened(news.ticket, news.runs);
+      [this.scrubbed, this.pausing] = [undefined, false];
+      this.changed.fire();
+    } else if (news.kind === "lost") {
+      void opener.recover("device", news.reason);
+    } else if (runs && news.kind === "report") {
+      this.#receiveReport(runs, news.report);
+    } else if (runs && news.kind === "snapshot") {
+      runs.addSnapshot(news.snapshot);
+      opener.mishaps.savedAt(savedStep(runs.sitting));
+      this.autosave.keep(runs.sitting);
+    } else if (runs && news.kind === "unsaved") {
+      this.autosave.refuse(runs.sitting, news.reason);
     }
-    runs.forEach((run, index) => {
-      if (run.error && !this.records[index].error) {
-        this.error = `${runs.length > 1 ? `Run ${runLetter(index)}` : "The run"} has stopped because ${run.error}`;
-        changed = true;
-      }
-      this.records[index].add(run);
-    });
-    this.playing = playing;
-    this.meter.mark(this.step, playing);
-    const replayed = this.experiments[this.selected].edits.some(({ step }) => before < step && step <= this.step);
-    if (changed || replayed) this.changed.fire();
     this.progressed.fire();
+  }
+
+  #receiveReport(runs: Runs, report: Report): void {
+    const [before, { sitting }] = [runs.step, runs];
+    const failed = runs.addReport(report);
+    if (failed >= 0) this.#announceFailure(runs, failed);
+    const toggled = sitting.playing !== report.playing;
+    sitting.playing = report.playing;
+    this.pausing &&= report.playing;
+    if (toggled) this.autosave.keep(sitting);
+    const replayed = this.experiments[this.selected].edits.some(({ step }) => before < step && step <= runs.step);
+    if (toggled || replayed || failed >= 0) this.changed.fire();
+  }
+
+  #announceFailure(runs: Runs, index: number): void {
+    const name = runs.records.length > 1 ? `Run ${runLetter(index)}` : "The run";
+    const step = formatCount(runs.lastGood[index]?.step ?? 0);
+    const goBack = async (): Promise<void> => {
+      this.notices.clear("error");
+      if (this.runs !== runs || !(await this.opener.reopen({ snapshot: runs.lastGood, playing: false }))) return;
+      this.opener.writeAddress("replace");
+      this.notices.show("hint", { text: `${name} is back at step ${step}. Lower its rates before you play on.` });
+    };
+    const text = `${name} has stopped because ${runs.records[index].error}`;
+    this.notices.show("error", { text, offers: [{ label: `Go back to step ${step}`, take: goBack }] });
   }
 }

@@ -1,8 +1,8 @@
 // The fragment of the page's address. The experiment's own keys are read and written by the engine.
 
 import { type Experiment, readLink, resolve, writeLink } from "../../pkg/saddle.js";
-import { DEFAULT_PRESET, presetOf } from "./catalogue.ts";
-import { LESSONS } from "./lessons.ts";
+import { DEFAULT_PRESET, presetOf, TRAINED } from "./catalogue.ts";
+import { LESSON_SETUPS } from "./lesson-setups.ts";
 import { BACKENDS, DEFAULT_VIEW, LAYERS, PANELS, type View } from "./view.ts";
 
 export const MOST_RUNS = 4;
@@ -17,13 +17,31 @@ const READERS: { [Key in keyof View]-?: (text: string) => View[Key] } = {
   speed: readSpeed,
   stop: (text) => wholeNumber("stop", text),
   layers: (text) => someOf("layers", LAYERS, text),
-  lesson: (text) => oneOf("lesson", LESSONS, text),
+  lesson: (text) => oneOf("lesson", LESSON_SETUPS, text),
   embed: (text) => someOf("embed", PANELS, text || "samples,controls"),
 };
 
 const VIEW_KEYS = Object.keys(READERS) as (keyof View)[];
 
+/** The step at which play pauses. */
+export function stopOf({ experiments, view }: Setup): number {
+  return view.stop ?? Math.max(...experiments.map(({ steps }) => steps));
+}
+
+/** What a link asks for. */
+export interface Linked extends Setup {
+  /** The preset whose trained run is to be opened. */
+  trained?: string;
+  /** Whether its runs are presets or a lesson as they ship, so that their cost holds no surprise. */
+  isShipped: boolean;
+}
+
 export function readFragment(fragment: string): Setup {
+  const { experiments, view } = readLinked(fragment);
+  return { experiments, view };
+}
+
+export function readLinked(fragment: string): Linked {
   const query = new URLSearchParams(fragment);
   const chosen: Partial<View> = {};
   for (const key of VIEW_KEYS) {
@@ -35,19 +53,28 @@ export function readFragment(fragment: string): Setup {
   query.delete("with");
   if (others.length >= MOST_RUNS) throw new Error(`with: at most ${MOST_RUNS} runs can be compared`);
 
-  const lesson = chosen.lesson ? LESSONS[chosen.lesson] : undefined;
-  const view = { ...DEFAULT_VIEW, ...(lesson && { layers: lesson.pages[0].layers }), ...chosen };
+  const lesson = chosen.lesson ? LESSON_SETUPS[chosen.lesson] : undefined;
+  const view = { ...DEFAULT_VIEW, ...(lesson && { layers: lesson.layers }), ...chosen };
+  const trained = query.get("trained");
+  if (trained !== null) {
+    if (!TRAINED.includes(trained)) throw new Error(`trained: "${trained}" is not one of ${TRAINED.join(", ")}`);
+    const other = others.length > 0 ? "with" : [...query.keys()].find((key) => key !== "trained");
+    if (other) throw new Error(`${other}: cannot be set for a trained run`);
+    return { view, experiments: [resolve({ preset: trained })], trained, isShipped: true };
+  }
+
+  const isShipped = others.length === 0 && [...query.keys()].every((key) => key === "preset" || key === "seed");
   const named = query.has("preset") || query.has("run");
   if (!named) query.set("preset", DEFAULT_PRESET);
   const first = readLink(query.toString());
   const requests = lesson && !named ? lesson.runs : [first, ...others.map((other) => readLink(other))];
-  return { view, experiments: requests.map((request) => resolve({ ...request, seed: first.seed })) };
+  return { view, isShipped, experiments: requests.map((request) => resolve({ ...request, seed: first.seed })) };
 }
 
 /** For the address bar: presets and lessons by name. */
 export function readableFragment({ experiments, view }: Setup): string {
   const { seed } = experiments[0];
-  const lessonRuns = view.lesson && LESSONS[view.lesson].runs.map((request) => resolve({ ...request, seed }));
+  const lessonRuns = view.lesson && LESSON_SETUPS[view.lesson].runs.map((request) => resolve({ ...request, seed }));
   if (JSON.stringify(lessonRuns) === JSON.stringify(experiments)) return [...viewParts(view), `seed=${seed}`].join("&");
   return join(view, experiments, (experiment) => {
     const preset = presetOf(experiment);
@@ -56,8 +83,12 @@ export function readableFragment({ experiments, view }: Setup): string {
 }
 
 /** For sharing: whole experiments, which keep their meaning when a preset is retuned. */
-export function lastingLink({ experiments, view }: Setup): string {
-  return new URL(`#${join(view, experiments, writeLink)}`, location.href).href;
+export function lastingFragment({ experiments, view }: Setup): string {
+  return join(view, experiments, writeLink);
+}
+
+export function lastingLink(setup: Setup): string {
+  return new URL(`#${lastingFragment(setup)}`, location.href).href;
 }
 
 function join(view: View, [first, ...others]: Experiment[], write: (experiment: Experiment) => string): string {
@@ -67,7 +98,7 @@ function join(view: View, [first, ...others]: Experiment[], write: (experiment: 
 }
 
 function viewParts(view: View): string[] {
-  const usual = view.lesson ? { ...DEFAULT_VIEW, layers: LESSONS[view.lesson].pages[0].layers } : DEFAULT_VIEW;
+  const usual = view.lesson ? { ...DEFAULT_VIEW, layers: LESSON_SETUPS[view.lesson].layers } : DEFAULT_VIEW;
   return VIEW_KEYS.filter((key) => String(view[key]) !== String(usual[key])).map((key) => `${key}=${view[key]}`);
 }
 

@@ -1,10 +1,11 @@
+import type { OpenedRun } from "../worker/messages.ts";
 import type { RunInfo, RunReport } from "../worker/protocol.ts";
 import { Table } from "./table.ts";
 import { Timeline } from "./timeline.ts";
 
 /** Everything that the worker has reported of one run. */
 export class RunRecord {
-  readonly info: RunInfo;
+  info: RunInfo;
   readonly history = new Table();
   readonly scores = new Table();
   readonly diagnostics = new Table();
@@ -15,6 +16,30 @@ export class RunRecord {
 
   constructor(info: RunInfo) {
     this.info = info;
+  }
+
+  /** With the curves that a run brings from its file. Their times are not kept, so they are spread evenly. */
+  static of({ info, step, seconds, past }: OpenedRun): RunRecord {
+    const record = new RunRecord(info);
+    for (const [row, at] of past.steps.entries()) {
+      record.history.add(at, info.series, past.values.subarray(row * info.series.length));
+    }
+    for (const { step: at, values } of past.scores) {
+      const scores = Object.entries(values).filter(([name]) => !info.series.includes(name));
+      record.#addScores(at, Object.fromEntries(scores));
+    }
+    record.#clock.add(0, ["seconds"], [0]);
+    record.#clock.add(step, ["seconds"], [seconds]);
+    record.step = step;
+    return record;
+  }
+
+  /** The same run has been opened again from a snapshot. All that was seen up to there stays. */
+  rewind(opened: OpenedRun): RunRecord {
+    if (opened.step > this.step) return RunRecord.of(opened);
+    for (const kept of [...this.tables, this.#clock, this.timeline]) kept.rewind(opened.step);
+    [this.info, this.step, this.error] = [opened.info, opened.step, undefined];
+    return this;
   }
 
   get tables(): Table[] {
@@ -32,7 +57,7 @@ export class RunRecord {
     for (let row = 0; row < rows; row++) {
       this.history.add(step - rows + row + 1, series, history.subarray(row * series.length));
     }
-    if (scores) this.scores.add(step, Object.keys(scores), Object.values(scores));
+    if (scores) this.#addScores(step, scores);
     if (diagnostics) this.#addDiagnostics(step, diagnostics);
     if (frame) this.timeline.add(frame);
     this.#clock.add(step, ["seconds"], [seconds]);
@@ -60,6 +85,10 @@ export class RunRecord {
     return before + ((after - before) * (step - from)) / (to - from);
   }
 
+  #addScores(step: number, scores: Record<string, number>): void {
+    this.scores.add(step, Object.keys(scores), Object.values(scores));
+  }
+
   #addDiagnostics(step: number, measured: Record<string, number>): void {
     const row = { ...measured };
     if ("gradient_squared" in row) {
@@ -68,9 +97,11 @@ export class RunRecord {
       const last = table.rowAt(step - 1);
       const from = last < 0 ? 0 : table.step(last);
       const before = table.value("gradient_squared", last) ?? row.gradient_squared;
-      const total = from * (table.value("gradient_squared_mean", last) ?? 0);
+      // A run that was loaded has no measurements before its first.
+      const span = last < 0 ? 0 : step - table.step(0);
+      const total = last < 0 ? 0 : (from - table.step(0)) * (table.value("gradient_squared_mean", last) ?? 0);
       const added = ((step - from) * (before + row.gradient_squared)) / 2;
-      row.gradient_squared_mean = step === 0 ? before : (total + added) / step;
+      row.gradient_squared_mean = span === 0 ? before : (total + added) / span;
     }
     this.diagnostics.add(step, Object.keys(row), Object.values(row));
   }

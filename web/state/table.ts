@@ -40,6 +40,11 @@ export class Table {
     });
   }
 
+  /** Forgets the rows after `step`. */
+  rewind(step: number): void {
+    this.length = this.rowAt(step) + 1;
+  }
+
   /** The last row at or before `step`, or -1. */
   rowAt(step: number): number {
     return firstAbove(this.length, (row) => this.#steps[row], step) - 1;

@@ -18,6 +18,11 @@ export class Timeline {
     if (frames.length > room) frames.splice(this.#leastMissed(), 1);
   }
 
+  /** Forgets the frames after `step`. */
+  rewind(step: number): void {
+    this.frames.length = firstAbove(this.frames.length, (i) => this.frames[i].step, step);
+  }
+
   /** The last frame at or before `step`, preceded by the few before it. */
   upTo(step: number): Frame[] {
     const end = firstAbove(this.frames.length, (i) => this.frames[i].step, step);

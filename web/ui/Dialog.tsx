@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import "../style/dialogs.css";
 import { Icon } from "./Icon.tsx";
 
 interface Props {

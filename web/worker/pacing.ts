@@ -34,7 +34,8 @@ export class Chore {
 }
 
 const SHORTEST_CHUNK_MS = 40;
-const LONGEST_CHUNK_MS = 400;
+/** A pause is to be answered within 200 ms. */
+const LONGEST_CHUNK_MS = 150;
 
 /** Sizes calls to `step`: short enough to answer a pause, long enough to hide the wait for the device. */
 export class Chunker {
@@ -44,7 +45,34 @@ export class Chunker {
   record(steps: number, ms: number): void {
     this.#quickest = Math.min(this.#quickest, ms);
     const target = Math.min(Math.max(SHORTEST_CHUNK_MS, 8 * this.#quickest), LONGEST_CHUNK_MS);
-    this.size = Math.max(1, Math.min(Math.round((steps * target) / ms), 4 * steps, 16_384));
+    this.size = Math.max(1, Math.min(Math.floor((steps * target) / ms), 4 * steps, 16_384));
+  }
+}
+
+const SNAPSHOT_SHARE = 0.04;
+const SNAPSHOT_MS = { least: 3000, most: 7000 };
+const LONGEST_SNAPSHOT_DELAY_MS = 2000;
+
+/** Spaces snapshots by their cost, but never so far apart that a reload loses ten seconds. */
+export class SnapshotClock {
+  #finished = performance.now();
+  #cost = 0;
+
+  get isDue(): boolean {
+    const interval = Math.min(Math.max(SNAPSHOT_MS.least, this.#cost / SNAPSHOT_SHARE), SNAPSHOT_MS.most);
+    return performance.now() - this.#finished >= interval;
+  }
+
+  /** How long paused runs wait for theirs, in ms, so that large ones are not saved at each of several clicks. */
+  get delay(): number {
+    return Math.min(10 * this.#cost, LONGEST_SNAPSHOT_DELAY_MS);
+  }
+
+  async run(work: () => Promise<unknown>): Promise<void> {
+    const started = performance.now();
+    await work();
+    this.#finished = performance.now();
+    this.#cost = this.#finished - started;
   }
 }
 

@@ -1,9 +1,14 @@
+import { transfer } from "comlink";
 import type { Experiment } from "../../pkg/saddle.js";
+import { messageOf } from "../lib/errors.ts";
 import { Queue } from "../lib/queue.ts";
-import { type Backend, Trainer } from "../lib/trainer.ts";
-import { Chore, Chunker, rest, Throttle } from "./pacing.ts";
-import type { Controls, Move, Report } from "./protocol.ts";
-import { WatchedRun } from "./watched-run.ts";
+import type { Backend } from "../lib/trainer.ts";
+import { errorName, isPanic, type News, type OpenedRun, type Plan, type SavedRun, type Snapshot } from "./messages.ts";
+import { openRuns } from "./open-runs.ts";
+import { Chore, Chunker, rest, SnapshotClock, Throttle } from "./pacing.ts";
+import type { Controls, Move } from "./protocol.ts";
+import { type DeviceSpeed, measureSpeed } from "./speed.ts";
+import type { WatchedRun } from "./watched-run.ts";
 
 const IDLE_MS = 12;
 
@@ -12,6 +17,7 @@ const freshPacing = () => ({
   frames: new Chore(0.08, 30),
   scores: new Chore(0.04, 150),
   diagnostics: new Chore(0.02, 300),
+  snapshots: new SnapshotClock(),
   chunker: new Chunker(),
   throttle: new Throttle(),
 });
@@ -19,36 +25,48 @@ const freshPacing = () => ({
 /** The runs on the page. They take turns, so they stay on one step and are timed without contention. */
 export class Session {
   readonly #queue = new Queue();
-  readonly #listener: (report: Report) => void;
-  #controls: Controls;
+  readonly #tell: (news: News) => void;
+  /** Comes with the first runs. */
+  #controls!: Controls;
   #runs: WatchedRun[] = [];
+  /** Each run's training time before it was opened here. */
+  #earlierSeconds: number[] = [];
   #pacing = freshPacing();
+  #newestPlan: Plan | undefined;
   #playing = false;
   #looping = false;
+  /** Whether the runs have changed since their last snapshot. */
+  #unsaved = false;
+  #snapshotTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(controls: Controls, listener: (report: Report) => void) {
-    this.#controls = controls;
-    this.#listener = listener;
+  constructor(tell: (news: News) => void) {
+    this.#tell = tell;
   }
 
-  /** Replaces the runs. If a new one cannot start, the old ones are left as they were. */
-  open(experiments: Experiment[], backend: Backend, controls: Controls, play: boolean): Promise<void> {
+  /** Replaces the runs, after a last snapshot. If a new one cannot start, the old ones are left as they were. */
+  open(plan: Plan): Promise<void> {
+    this.#newestPlan = plan;
     return this.#queue.run(async () => {
-      const runs = await startAll(experiments, backend);
-      for (const run of this.#runs) run.trainer.destroy();
+      if (plan !== this.#newestPlan) return;
+      this.#newestPlan = undefined;
+      await this.#snapshot();
+      const runs = await openRuns(plan, (progress) => this.#tell({ kind: "loading", progress }));
+      this.#close();
       this.#runs = runs;
-      this.#controls = controls;
+      this.#earlierSeconds = runs.map((_, index) => plan.snapshot[index]?.seconds ?? 0);
+      this.#controls = plan.controls;
       this.#pacing = freshPacing();
-      this.#playing = play;
-      this.#listener({ opened: runs.map((run) => run.info), playing: play, runs: [] });
+      this.#playing = plan.play;
+      this.#tell({ kind: "opened", ticket: plan.ticket, runs: await this.#describe() });
       await this.#photograph();
-      await (play ? this.#report() : this.#settle());
+      await (plan.play ? this.#report() : this.#settle());
       void this.#loop();
     });
   }
 
   control(controls: Controls): Promise<void> {
     return this.#queue.run(async () => {
+      if (this.#runs.length === 0) return;
       const redraw = JSON.stringify(controls.wanted) !== JSON.stringify(this.#controls.wanted);
       this.#controls = controls;
       void this.#loop();
@@ -66,24 +84,53 @@ export class Session {
     });
   }
 
+  /** Cuts short the chores of the chunk under way, and answers before it brings the views up to date. */
   pause(): Promise<void> {
-    return this.#queue.run(() => this.#settle());
+    this.#playing = false;
+    return this.#queue.run(async () => {
+      this.#playing = false;
+      await this.#report();
+      await this.#settle();
+    });
   }
 
   /** Makes one move in every run and pauses. Returns the experiments, whose edits may have grown. */
   move(move: Move): Promise<Experiment[]> {
     return this.#queue.run(async () => {
       await this.#each((run) => run.move(move));
+      this.#unsaved = true;
       await this.#settle();
       return this.#experiments;
     });
   }
 
+  /** An edit is the likeliest cause of a divergence, so the state before it is kept. */
   edit(index: number, setting: string, value: number): Promise<Experiment[]> {
     return this.#queue.run(async () => {
-      await this.#runs[index].trainer.edit(setting, value);
+      await this.#snapshot();
+      await this.#runs[index]?.trainer.edit(setting, value);
+      this.#unsaved = true;
+      if (!this.#playing) this.#snapshotSoon();
       return this.#experiments;
     });
+  }
+
+  snapshot(): Promise<void> {
+    return this.#queue.run(() => this.#snapshot());
+  }
+
+  /** A whole run file, with the user's data. A run that has failed has none. */
+  save(index: number): Promise<{ file: Blob; step: number } | undefined> {
+    return this.#queue.run(async () => {
+      const run = this.#runs[index];
+      if (!run || run.failed) return undefined;
+      return { file: new Blob([(await run.trainer.save()) as BlobPart]), step: run.trainer.steps };
+    });
+  }
+
+  /** In turn with the runs, which would otherwise slow it. */
+  measureSpeed(backend: Backend): Promise<DeviceSpeed> {
+    return this.#queue.run(() => measureSpeed(backend));
   }
 
   get #live(): WatchedRun[] {
@@ -108,42 +155,53 @@ export class Session {
   /** Trains one chunk and does the chores that are due. Returns how long to rest, in ms. */
   async #advance(): Promise<number> {
     if (!this.#running) return 0;
-    const { chunker, throttle, frames, scores, diagnostics } = this.#pacing;
+    const { chunker, throttle, frames, scores, diagnostics, snapshots } = this.#pacing;
     const { speed, stop } = this.#controls;
-    const step = this.#live[0]?.trainer.steps ?? 0;
+    // A run that went back to an earlier snapshot than the others catches up first.
+    const step = Math.min(...this.#live.map((run) => run.trainer.steps));
     const left = step < stop ? stop - step : Number.POSITIVE_INFINITY;
     const due = throttle.due(speed, step);
     const steps = Math.min(due, chunker.size, left);
     if (steps === 0) return IDLE_MS;
 
     const started = performance.now();
-    await this.#each((run) => run.step(steps));
+    await this.#each((run) => run.step(Math.max(0, step + steps - run.trainer.steps)));
     chunker.record(steps, performance.now() - started);
     throttle.spend(steps);
+    this.#unsaved = true;
     if (steps === left || this.#live.length === 0) {
       await this.#settle();
       return 0;
     }
 
-    // The first step is reported before the chores, whose kernels have yet to be compiled.
-    if (step === 0) await this.#report();
     const spare = steps === due;
-    if (frames.isDue(spare)) await frames.run(() => this.#photograph());
-    if (scores.isDue(spare)) await scores.run(() => this.#each((run) => run.score()));
     // Also each time the step doubles: the first steps dominate a running mean, and fill half a log axis.
     const doubled = Math.clz32(step + steps) < Math.clz32(step);
-    if (doubled || diagnostics.isDue(spare)) await diagnostics.run(() => this.#each((run) => run.diagnose()));
+    const chores = [
+      snapshots.isDue && (() => this.#snapshot()),
+      frames.isDue(spare) && (() => frames.run(() => this.#photograph())),
+      scores.isDue(spare) && (() => scores.run(() => this.#each((run) => run.score()))),
+      (doubled || diagnostics.isDue(spare)) && (() => diagnostics.run(() => this.#each((run) => run.diagnose()))),
+    ].filter((chore) => chore !== false);
+    // The step is shown before slow chores, such as the first, whose kernels have yet to be compiled.
+    if (chores.length > 1) await this.#report();
+    for (const chore of chores) {
+      await rest(0);
+      if (this.#playing) await chore();
+    }
     await this.#report();
     return spare ? IDLE_MS : 0;
   }
 
   /** Pauses, with every view and score brought up to date. */
   async #settle(): Promise<void> {
-    this.#playing = false;
+    if (this.#runs.length === 0) return;
     await this.#photograph();
     await this.#each((run) => run.score());
     await this.#each((run) => run.diagnose());
+    this.#playing = false;
     await this.#report();
+    this.#snapshotSoon();
   }
 
   #photograph(): Promise<void> {
@@ -154,18 +212,72 @@ export class Session {
     for (const run of this.#runs) await work(run);
   }
 
-  async #report(): Promise<void> {
-    this.#listener({ playing: this.#playing, runs: await Promise.all(this.#runs.map((run) => run.report())) });
+  #describe(): Promise<OpenedRun[]> {
+    return Promise.all(
+      this.#runs.map(async ({ info, trainer }, index) => ({
+        info,
+        step: trainer.steps,
+        seconds: this.#earlierSeconds[index],
+        past: await trainer.history(),
+        flops: trainer.cost.flops,
+      })),
+    );
   }
-}
 
-async function startAll(experiments: Experiment[], backend: Backend): Promise<WatchedRun[]> {
-  const trainers: Trainer[] = [];
-  try {
-    for (const experiment of experiments) trainers.push(await Trainer.create(experiment, { backend }));
-    return await Promise.all(trainers.map(WatchedRun.watch));
-  } catch (error) {
-    for (const trainer of trainers) trainer.destroy();
-    throw error;
+  /** A panic or a lost device is no run's own fault: the page opens them all again. */
+  async #report(): Promise<void> {
+    const failures = this.#runs.map((run) => run.failure);
+    if (failures.some(isPanic)) throw failures.find(isPanic);
+    const lost = failures.find((failure) => errorName(failure) === "DeviceLost");
+    if (lost) {
+      this.#close();
+      this.#tell({ kind: "lost", reason: messageOf(lost) });
+    }
+    if (this.#runs.length === 0) return;
+    const reports = await Promise.all(this.#runs.map((run) => run.report()));
+    const runs = reports.map((report, index) => ({ ...report, seconds: this.#secondsOf(index) }));
+    this.#tell({ kind: "report", report: { playing: this.#playing, runs } });
+  }
+
+  #secondsOf(index: number): number {
+    return this.#earlierSeconds[index] + this.#runs[index].seconds;
+  }
+
+  #snapshotSoon(): void {
+    clearTimeout(this.#snapshotTimer);
+    const take = () => this.#queue.run(() => (this.#playing ? undefined : this.#snapshot()));
+    this.#snapshotTimer = setTimeout(take, this.#pacing.snapshots.delay);
+  }
+
+  async #snapshot(): Promise<void> {
+    if (!this.#unsaved) return;
+    this.#unsaved = false;
+    await this.#pacing.snapshots.run(async () => {
+      const snapshot: Snapshot = [];
+      for (const index of this.#runs.keys()) snapshot.push(await this.#saveRun(index));
+      const buffers = snapshot.flatMap((saved) => (saved ? [saved.file.buffer] : []));
+      if (buffers.length > 0) this.#tell(transfer({ kind: "snapshot", snapshot }, buffers));
+    });
+  }
+
+  async #saveRun(index: number): Promise<SavedRun | undefined> {
+    const { trainer, failed } = this.#runs[index];
+    if (failed) return undefined;
+    try {
+      return { file: await trainer.save({ data: false }), step: trainer.steps, seconds: this.#secondsOf(index) };
+    } catch (error) {
+      if (isPanic(error)) throw error;
+      // The next step meets these too, and deals with them.
+      const isRunsFailure = errorName(error) === "Diverged" || errorName(error) === "DeviceLost";
+      if (!isRunsFailure) this.#tell({ kind: "unsaved", reason: messageOf(error) });
+      return undefined;
+    }
+  }
+
+  #close(): void {
+    for (const run of this.#runs) run.trainer.destroy();
+    this.#runs = [];
+    this.#playing = false;
+    this.#unsaved = false;
   }
 }

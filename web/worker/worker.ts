@@ -1,27 +1,50 @@
 // The worker's entry. It has no top-level await, during which messages would be lost.
 
-import { expose, proxy } from "comlink";
-import init from "../../pkg/saddle.js";
-import { type Request, Trainer, type TrainerOptions } from "../lib/trainer.ts";
-import type { Controls, Report } from "./protocol.ts";
+import { expose, proxy, transfer } from "comlink";
+import init, { type Experiment } from "../../pkg/saddle.js";
+import { estimate, type OwnData, readRunData, readRunFile, Trainer } from "../lib/trainer.ts";
+import { hold } from "./locks.ts";
+import type { News } from "./messages.ts";
 import { Session } from "./session.ts";
 
 const api = {
-  async load(module: WebAssembly.Module): Promise<void> {
+  /** Loads the wasm. The session's runs play by themselves, and tell the listener what they look like. */
+  async start(module: WebAssembly.Module, listener: (news: News) => void) {
     await init({ module_or_path: module });
+    return proxy(new Session(listener));
   },
 
-  /** Runs that play by themselves and report what they look like. */
-  createSession(controls: Controls, listener: (report: Report) => void) {
-    return proxy(new Session(controls, listener));
+  /** Holds a lock until this worker dies. Says whether it could. */
+  holdForLife: async (name: string) => (await hold(name)) !== undefined,
+
+  ping(): void {},
+
+  estimate: (experiments: Experiment[]) => experiments.map((experiment) => estimate(experiment)),
+
+  async readRunFile(from: Blob) {
+    const file = new Uint8Array(await from.arrayBuffer());
+    const { experiment, steps } = readRunFile(file);
+    const data = readRunData(file);
+    return transfer({ file, experiment, steps, data }, data ? [file.buffer, data.values.buffer] : [file.buffer]);
   },
 
-  /** The library's trainer, off the main thread. */
-  async createTrainer(request: Request, options?: TrainerOptions) {
-    return proxy(await Trainer.create(request, options));
+  /** A snapshot's file with the user's data put back in. */
+  async withData(file: Uint8Array, data: OwnData): Promise<Blob> {
+    const trainer = await Trainer.load(file, { backend: "cpu", data });
+    try {
+      return new Blob([(await trainer.save()) as BlobPart]);
+    } finally {
+      trainer.destroy();
+    }
   },
 };
 
 export type WorkerApi = typeof api;
+
+// The page hears only of uncaught errors, and a failure in the play loop is a rejection.
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  reportError(event.reason);
+});
 
 expose(api);

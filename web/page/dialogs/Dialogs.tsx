@@ -1,43 +1,33 @@
-// Every dialog, in one module that is fetched when the first is opened.
+// Each dialog is fetched when it is first opened.
 
+import type { ComponentType } from "preact";
 import type { Lab } from "../../state/lab.ts";
-import "../../style/dialogs.css";
-import { Dialog } from "../../ui/Dialog.tsx";
-import { webGpuAdvice } from "../advice.ts";
-import { Draw } from "./Draw.tsx";
-import { Export } from "./Export.tsx";
-import { Gallery, Lessons } from "./Gallery.tsx";
-import { Json } from "./Json.tsx";
-import { Embed, Link } from "./Share.tsx";
+import { usePart } from "../parts.ts";
 
 export interface DialogProps {
   lab: Lab;
+  /** Files that were dropped on the page. */
+  dropped?: File[];
   onClose: () => void;
 }
 
-function Device({ lab, onClose }: DialogProps) {
-  return (
-    <Dialog title="How to get WebGPU" onClose={onClose}>
-      <p>{lab.records[0]?.info.fallback}. Everything works on the CPU, but large nets train more slowly.</p>
-      <p>{webGpuAdvice()}</p>
-    </Dialog>
-  );
-}
-
 const DIALOGS = {
-  gallery: Gallery,
-  lessons: Lessons,
-  draw: Draw,
-  json: Json,
-  export: Export,
-  embed: Embed,
-  link: Link,
-  device: Device,
-};
+  gallery: async () => (await import("./Gallery.tsx")).Gallery,
+  lessons: async () => (await import("./Gallery.tsx")).Lessons,
+  runs: async () => (await import("./Runs.tsx")).Runs,
+  data: async () => (await import("./OwnData.tsx")).OwnData,
+  question: async () => (await import("./QuestionDialog.tsx")).QuestionDialog,
+  draw: async () => (await import("./Draw.tsx")).Draw,
+  json: async () => (await import("./Json.tsx")).Json,
+  export: async () => (await import("./Export.tsx")).Export,
+  embed: async () => (await import("./Share.tsx")).Embed,
+  link: async () => (await import("./Share.tsx")).Link,
+  device: async () => (await import("./Device.tsx")).Device,
+} satisfies Record<string, () => Promise<ComponentType<DialogProps>>>;
 
 export type DialogName = keyof typeof DIALOGS;
 
 export function Dialogs({ name, ...props }: DialogProps & { name: DialogName }) {
-  const Chosen = DIALOGS[name];
-  return <Chosen {...props} />;
+  const part = usePart(props.lab, async () => ({ Chosen: await DIALOGS[name]() }), true, props.onClose);
+  return part ? <part.Chosen {...props} /> : null;
 }

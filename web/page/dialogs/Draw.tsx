@@ -60,7 +60,7 @@ export function Draw({ lab, onClose }: DialogProps) {
   };
   const train = (): void => {
     try {
-      changeData(lab, { drawing: { points, spread } });
+      changeData(lab, { data: { drawing: { points, spread } } });
       onClose();
     } catch (thrown) {
       setError(messageOf(thrown));

@@ -1,6 +1,7 @@
-import { shownPresets } from "../../state/catalogue.ts";
+import { shownPresets, TRAINED } from "../../state/catalogue.ts";
 import type { Lab } from "../../state/lab.ts";
 import { LESSONS } from "../../state/lessons.ts";
+import { describeData } from "../../state/own-data.ts";
 import { DEFAULT_VIEW } from "../../state/view.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
 import type { DialogProps } from "./Dialogs.tsx";
@@ -12,10 +13,12 @@ function linkProps({ view }: Lab, fragment: string, onClose: () => void) {
 }
 
 export function Gallery({ lab, onClose }: DialogProps) {
+  const presets = shownPresets();
+  const papers = presets.filter(({ name }) => name.endsWith("-paper"));
   return (
     <Dialog title="Gallery" wide onClose={onClose}>
       <ul class="cards">
-        {shownPresets()
+        {presets
           .filter(({ featured }) => featured)
           .map(({ name, title, note }) => (
             <li key={name}>
@@ -23,6 +26,27 @@ export function Gallery({ lab, onClose }: DialogProps) {
                 <img src={`./thumbnails/${name}.webp`} alt="" width="240" height="240" />
                 <strong>{title}</strong>
                 <small>{note}</small>
+              </a>
+              {TRAINED.includes(name) && (
+                <a class="trained" {...linkProps(lab, `trained=${name}`, onClose)}>
+                  Open trained<span class="unseen">: {title}</span>
+                </a>
+              )}
+            </li>
+          ))}
+      </ul>
+      <h3>The First Order GAN paper's experiments</h3>
+      <small>You bring the data. Each says what memory and time it will take before it starts.</small>
+      <ul class="choices papers">
+        {papers
+          .flatMap((paper) => [paper, ...presets.filter(({ name }) => name === paper.name.replace(/paper$/, "small"))])
+          .map(({ name, title, note, experiment }) => (
+            <li key={name}>
+              <a {...linkProps(lab, `preset=${name}`, onClose)}>
+                <strong>{title}</strong>
+                <small>
+                  On {describeData(experiment)}. {note}
+                </small>
               </a>
             </li>
           ))}

@@ -1,10 +1,24 @@
 import { useRef, useState } from "preact/hooks";
+import { dataTitle } from "../../state/catalogue.ts";
+import type { Lab } from "../../state/lab.ts";
 import { lastingLink } from "../../state/link.ts";
 import { PANELS, type Panel, toggled } from "../../state/view.ts";
 import { CopyButton } from "../../ui/CopyButton.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { Toggle } from "../../ui/fields.tsx";
+import { isOwn } from "../../worker/messages.ts";
 import type { DialogProps } from "./Dialogs.tsx";
+
+function Privacy({ lab }: { lab: Lab }) {
+  const own = lab.experiments.find(({ data }) => isOwn(data));
+  if (!own) return null;
+  return (
+    <p>
+      The link does not hold your data, only its name and shape: whoever opens it needs <b>{dataTitle(own)}</b> too. To
+      share the data as well, save a run file under Runs.
+    </p>
+  );
+}
 
 export function Embed({ lab, onClose }: DialogProps) {
   const [panels, setPanels] = useState<Panel[]>(["samples", "controls"]);
@@ -18,6 +32,7 @@ export function Embed({ lab, onClose }: DialogProps) {
   return (
     <Dialog title="Embed this run" onClose={onClose}>
       <p>The figure trains in the reader's browser, and only while it is on screen.</p>
+      <Privacy lab={lab} />
       <fieldset aria-label="Panels">
         {(Object.keys(PANELS) as Panel[]).map((panel) => (
           <Toggle key={panel} label={PANELS[panel]} on={panels.includes(panel)} onToggle={() => toggle(panel)} />
@@ -31,10 +46,12 @@ export function Embed({ lab, onClose }: DialogProps) {
   );
 }
 
+/** Shown when the browser keeps the clipboard from the page, or the link leaves something out. */
 export function Link({ lab, onClose }: DialogProps) {
   return (
     <Dialog title="The link to this run" onClose={onClose}>
-      <p>The browser keeps the clipboard from this page. Copy the link from here.</p>
+      <Privacy lab={lab} />
+      <p>If the link is not on your clipboard, copy it from here.</p>
       <textarea
         aria-label="Link"
         rows={6}

@@ -1,21 +1,11 @@
 import { type Experiment, type Setting, settings } from "../../../pkg/saddle.js";
 import { formatCount } from "../../plot/format.ts";
-import {
-  DATA_TITLES,
-  type Data,
-  dataName,
-  dataTitle,
-  OBJECTIVE_TITLES,
-  type ObjectiveKind,
-  presetOf,
-  presetsFor,
-  recipe,
-} from "../../state/catalogue.ts";
+import { OBJECTIVE_TITLES, type ObjectiveKind, presetOf, presetsFor, recipe } from "../../state/catalogue.ts";
 import { describeEdit, settingEdits } from "../../state/experiments.ts";
 import type { Lab } from "../../state/lab.ts";
 import { Select } from "../../ui/fields.tsx";
 import type { DialogName } from "../dialogs/Dialogs.tsx";
-import { changeData } from "./change-data.ts";
+import { DataPicker } from "./DataPicker.tsx";
 import { NetSettings } from "./NetSettings.tsx";
 import { RunPicker } from "./RunPicker.tsx";
 import { SettingField } from "./SettingField.tsx";
@@ -56,12 +46,7 @@ export function Settings({ lab, onOpen }: { lab: Lab; onOpen: (dialog: DialogNam
   return (
     <section class="settings" aria-label="Settings">
       <div class="group stacked">
-        <Select
-          label="Data"
-          value={dataName(data)}
-          options={Object.entries({ ...DATA_TITLES, [dataName(data)]: dataTitle(data) })}
-          onChange={(name) => lab.attempt(() => changeData(lab, name as Data))}
-        />
+        <DataPicker lab={lab} onImport={() => onOpen("data")} />
         <button type="button" class="link" aria-haspopup="dialog" onClick={() => onOpen("draw")}>
           Draw your own
         </button>
@@ -70,7 +55,7 @@ export function Settings({ lab, onOpen }: { lab: Lab; onOpen: (dialog: DialogNam
           value={objective.kind}
           options={[...objectives].map((kind) => [kind, OBJECTIVE_TITLES[kind]])}
           help={note}
-          onChange={(kind) => lab.attempt(() => lab.replaceSelected(recipe(data, [kind], seed)))}
+          onChange={(kind) => lab.attempt(() => lab.replaceSelected(recipe(current, [kind], seed)))}
         />
       </div>
       <RunPicker lab={lab} />
