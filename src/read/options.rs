@@ -12,11 +12,12 @@ pub(super) const USUAL_MOST_SIDE: usize = 64;
 const MOST_SIDE: usize = 128;
 
 /// What files are read as.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum ReadAs {
+    #[default]
     Points,
     Images,
     Text,

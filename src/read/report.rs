@@ -5,12 +5,14 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use super::options::ReadAs;
+use crate::data::{Samples, Values};
 
 /// How many of the things left out for one reason are named in a report, and how many when it is printed.
 const MOST_NAMED: usize = 1000;
 const MOST_PRINTED: usize = 10;
+pub(super) const MOST_NAME_LENGTH: usize = 300;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct ReadReport {
     pub kind: ReadAs,
@@ -20,6 +22,8 @@ pub struct ReadReport {
     pub files: usize,
     /// A table's columns.
     pub columns: Vec<Column>,
+    /// The position among `columns` of each of the points' coordinates.
+    pub chosen: Vec<usize>,
     pub left_out: Vec<LeftOut>,
     /// What was changed or assumed.
     pub notes: Vec<String>,
@@ -31,7 +35,6 @@ pub struct Column {
     pub name: String,
     pub is_named: bool,
     pub is_numeric: bool,
-    pub is_chosen: bool,
 }
 
 /// The files, rows or lines that were left out for one reason.
@@ -46,13 +49,17 @@ pub struct LeftOut {
     pub names: Vec<String>,
 }
 
-/// Such as "1 row" and "60,000 images".
-pub(super) fn counted(count: usize, unit: &str) -> String {
+pub(super) fn with_commas(count: usize) -> String {
     let mut digits = count.to_string();
     for at in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(at, ',');
     }
-    format!("{digits} {unit}{}", if count == 1 { "" } else { "s" })
+    digits
+}
+
+/// Such as "1 row" and "60,000 images".
+pub(super) fn counted(count: usize, unit: &str) -> String {
+    format!("{} {unit}{}", with_commas(count), if count == 1 { "" } else { "s" })
 }
 
 /// Text from a file, made fit for a message: short, and with nothing that a terminal would obey.
@@ -62,13 +69,24 @@ pub(super) fn printable(text: &str, most: usize) -> String {
 }
 
 impl ReadReport {
-    pub(super) fn new(kind: ReadAs) -> Self {
-        Self { kind, summary: String::new(), files: 0, columns: Vec::new(), left_out: Vec::new(), notes: Vec::new() }
+    pub(super) fn summarize(&mut self, Samples { shape, values }: &Samples) {
+        let samples = match (values, &shape[..]) {
+            (Values::Text { alphabet, .. }, &[count, length]) => {
+                let (length, symbols) = (counted(length, "character"), alphabet.chars().count());
+                format!("{} of up to {length}, in an alphabet of {symbols},", counted(count, "line"))
+            }
+            (_, &[count, height, width, channels]) => {
+                let unit = if channels == 1 { "grey image" } else { "colour image" };
+                format!("{} of {height}×{width}", counted(count, unit))
+            }
+            _ => format!("{} in {}", counted(shape[0], "point"), counted(shape[1], "dimension")),
+        };
+        self.summary = format!("{samples} from {}.", counted(self.files, "file"));
     }
 
     /// The names of the samples' coordinates, if a table gave them any.
     pub fn chosen_columns(&self) -> Vec<String> {
-        let chosen = self.columns.iter().filter(|column| column.is_chosen);
+        let chosen = self.chosen.iter().map(|&at| &self.columns[at]);
         if chosen.clone().any(|column| column.is_named) {
             chosen.map(|column| column.name.clone()).collect()
         } else {
@@ -90,7 +108,7 @@ impl ReadReport {
     }
 
     pub(super) fn pass_over(&mut self, file: &str, reason: &str) {
-        self.leave_out("file", reason, || file.into());
+        self.leave_out("file", reason, || printable(file, MOST_NAME_LENGTH));
     }
 
     pub(super) fn note(&mut self, note: String) {

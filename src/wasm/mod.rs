@@ -14,6 +14,8 @@ mod views;
 #[cfg(feature = "extras")]
 mod claims;
 #[cfg(feature = "extras")]
+mod read;
+#[cfg(feature = "extras")]
 mod sweep;
 
 use js_sys::Function;

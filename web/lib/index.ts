@@ -4,6 +4,7 @@ import init, { presets as listPresets, type Preset } from "../../pkg/saddle.js";
 
 export type { Edit, Experiment, Layer, Objective, Optimizer, Preset, Setting } from "../../pkg/saddle.js";
 export { readLink, resize, resolve, settings, writeLink } from "../../pkg/saddle.js";
+export { type DataReading, type ReadOptions, type ReadReport, readData } from "./read.ts";
 export * from "./trainer.ts";
 
 await init();

@@ -14,7 +14,7 @@ async function filesIn(entry: FileSystemEntry): Promise<File[]> {
     return (await Promise.all((await entriesOf(entry as FileSystemDirectoryEntry)).map(filesIn))).flat();
   }
   const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
-  // Named by its path, which only a folder picker's files otherwise keep on their way to a worker.
+  // Named by its path, as not every browser gives a dropped file a relative one.
   return [new File([file], entry.fullPath.slice(1))];
 }
 

@@ -1,0 +1,225 @@
+//! Where a table's rows start, what its columns are called, and which of them are coordinates.
+
+use std::collections::HashSet;
+
+use super::cell::Cell;
+use super::dialect::{Delimiter, Row, Sample};
+use crate::read::options::ReadSettings;
+use crate::read::report::{Column, printable};
+
+const MOST_NAME_LENGTH: usize = 100;
+const INDEX_NAMES: [&str; 10] = ["", "#", "id", "idx", "index", "no", "no.", "nr", "row", "unnamed: 0"];
+const LABEL_NAMES: [&str; 9] =
+    ["label", "labels", "class", "target", "category", "cluster", "group", "species", "digit"];
+const COORDINATE_NAMES: [&str; 7] = ["x", "y", "z", "t", "a", "x0", "x1"];
+
+pub struct Layout {
+    pub delimiter: Delimiter,
+    /// The line of the names, or 0.
+    pub header_line: u64,
+    /// Rows that end before this line are above the table.
+    pub first_line: u64,
+    pub columns: Vec<Column>,
+    /// The columns that are taken unless others are asked for.
+    pub usual: Vec<usize>,
+    /// Each column's decimal mark, if anything shows it.
+    pub marks: Vec<Option<char>>,
+    /// Whether it is numbers enough to be taken for a table without being named as one.
+    pub is_mostly_numbers: bool,
+    pub notes: Vec<String>,
+}
+
+fn whole_number(row: &Row, column: usize) -> Option<i64> {
+    row.text(column).parse().ok()
+}
+
+/// Names such as 0, 1, 2, which pandas writes, or years.
+fn is_numbered(first: &Row, below: &[&Row], numeric: &[usize]) -> bool {
+    let named: Vec<usize> = numeric.iter().copied().filter(|&at| at > 0 || !first.text(0).is_empty()).collect();
+    let Some(start) = named.first().and_then(|&at| whole_number(first, at)) else { return false };
+    let counts_up = named.iter().zip(0..).all(|(&at, by)| whole_number(first, at) == start.checked_add(by));
+    let is_over_an_index = first.text(0).is_empty() && start == 0;
+    let is_over_fractions = (named.len() > 2 || below.len() >= 20)
+        && (start == 0 || (1900..2100).contains(&start))
+        && below.iter().all(|row| named.iter().all(|&at| whole_number(row, at).is_none()));
+    counts_up && !below.is_empty() && (is_over_an_index || is_over_fractions)
+}
+
+/// Among the rows above the first full one, the last that names every column of numbers, or else any of them.
+fn find_header(above: &[Row], numeric: &[usize], width: usize) -> Option<usize> {
+    let names = |row: &Row| numeric.iter().filter(|&&at| row.cell(at) == Cell::Text).count();
+    let is_units = |row: &Row| row.texts.iter().all(|text| text.is_empty() || text.starts_with(['(', '[']));
+    let filled = |row: &Row| row.texts.iter().filter(|text| !text.is_empty()).count();
+    // A spreadsheet pads a title to the table's width, and R gives its column of row names no name.
+    let is_candidate = |row: &Row| names(row) > 0 && filled(row) >= width.min(2) && row.cells.len() + 1 >= width;
+    let is_beside_index = |row: &Row| row.cells.len() == 2 && width == 2 && row.text(0).is_empty() && names(row) > 0;
+    let candidates = above.iter().enumerate().filter(|(_, row)| is_candidate(row) || is_beside_index(row));
+    candidates.max_by_key(|(_, row)| (!is_units(row), !row.has_number(), filled(row).min(width))).map(|(at, _)| at)
+}
+
+fn names_of(header: &Row, sample: &Sample) -> Vec<String> {
+    let mut names = header.texts.clone();
+    // NumPy writes its header as a comment.
+    if names.len() > sample.width && names[0] == "#" {
+        names.remove(0);
+    } else if let Some(name) = names[0].strip_prefix("# ") {
+        names[0] = name.into();
+    }
+    let has_row_names = sample.body().all(|row| row.line <= header.line || !row.text(sample.width - 1).is_empty());
+    if names.len() + 1 == sample.width && has_row_names {
+        names.insert(0, String::new());
+    }
+    names
+}
+
+fn columns_of(names: &[String], width: usize, numeric: &[usize]) -> Vec<Column> {
+    let mut taken = HashSet::new();
+    let column = |at: usize| {
+        let mut column = Column { is_numeric: numeric.binary_search(&at).is_ok(), ..Column::unnamed(at) };
+        if let Some(name) = names.get(at).filter(|name| !name.is_empty()) {
+            (column.name, column.is_named) = (printable(name, MOST_NAME_LENGTH), true);
+        }
+        while !taken.insert(column.name.clone()) {
+            column.name += &format!(" ({})", at + 1);
+        }
+        column
+    };
+    (0..width).map(column).collect()
+}
+
+/// Why a column of numbers is not taken for a coordinate. `others` is how many more there are.
+fn why_unusual(name: Option<&str>, at: usize, rows: &[&Row], others: usize) -> Option<&'static str> {
+    let wholes: Option<Vec<i64>> =
+        rows.iter().filter(|row| row.cell(at).is_number()).map(|row| whole_number(row, at)).collect();
+    if 2 * rows.iter().filter(|row| row.cell(at).is_number()).count() < rows.len() {
+        return Some("is mostly empty");
+    }
+    let (wholes, name) = (wholes?, name.map(str::to_lowercase));
+    let is_named = |names: &[&str]| name.as_ref().is_some_and(|name| names.contains(&&**name));
+    let counts_up =
+        wholes.len() > 2 && wholes[0] <= 1 && wholes.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+    let is_among_fractions = || {
+        let has_fraction =
+            |other: usize| rows.iter().any(|row| row.cell(other).is_number() && whole_number(row, other).is_none());
+        (0..rows[0].cells.len()).filter(|&other| has_fraction(other)).take(2).count() == 2
+    };
+    let kinds = wholes.iter().collect::<HashSet<_>>().len();
+    let is_at_an_end = at == 0 || at + 1 == rows[0].cells.len();
+    let is_index = at == 0 && counts_up && others > 1 && !is_named(&COORDINATE_NAMES);
+    if (is_named(&INDEX_NAMES) && (at == 0 || !is_named(&[""])))
+        || (is_index && (wholes.len() > 4 || is_among_fractions()))
+    {
+        Some("is an index")
+    } else if is_named(&LABEL_NAMES)
+        || (name.is_none()
+            && is_at_an_end
+            && (2..=10).contains(&kinds)
+            && wholes.len() >= 4 * kinds
+            && is_among_fractions())
+    {
+        Some("holds labels")
+    } else {
+        None
+    }
+}
+
+/// The mark that more of these cells show.
+fn mark_of(cells: impl Iterator<Item = Cell> + Clone) -> Option<char> {
+    let count =
+        |mark: char| cells.clone().filter(|cell| matches!(cell, Cell::Number(_, own) if *own == Some(mark))).count();
+    let (points, commas) = (count('.'), count(','));
+    (points != commas).then_some(if points > commas { '.' } else { ',' })
+}
+
+/// Refuses rows whose cells cannot be matched to columns.
+fn check_widths(sample: &Sample, above: &[Row], header: Option<&Row>, options: &ReadSettings) -> Result<(), String> {
+    let below = sample.rows[above.len()..].iter().filter(|row| row.has_number());
+    let first = &sample.rows[above.len()];
+    let is_whole = |row: &Row| row.texts.iter().all(|text| !text.contains('.')) && !row.cells.contains(&Cell::Text);
+    let names = above.last().map_or(0, |row| row.texts.iter().filter(|text| !text.is_empty()).count());
+    let has_split_numbers = sample.delimiter == Delimiter::COMMA
+        && options.decimal != Some('.')
+        && (2..sample.width).contains(&names)
+        && (header.is_none() || below.clone().any(|row| row.cells.len() != sample.width))
+        && below.clone().all(|row| is_whole(row) && row.cells.len() <= 2 * names);
+    if has_split_numbers {
+        return Err(format!(
+            "is ambiguous: it has {names} names, but {} cells on line {}, as if commas were both its separator and its \
+             decimal mark. Save it with semicolons or decimal points",
+            first.cells.len(),
+            first.line
+        ));
+    }
+    let is_odd = |row: &&Row| row.cells.len() != sample.width;
+    match below.clone().find(is_odd) {
+        Some(odd) if header.is_none() && 2 * below.clone().filter(is_odd).count() >= below.count() => Err(format!(
+            "has rows of different lengths, such as {} cells on line {} and {} on line {}",
+            first.cells.len(),
+            first.line,
+            odd.cells.len(),
+            odd.line
+        )),
+        _ => Ok(()),
+    }
+}
+
+impl Layout {
+    /// `head` is the first whole lines. An error is a reason.
+    pub fn of(head: &str, options: &ReadSettings) -> Result<Self, String> {
+        let mut notes = Vec::new();
+        let sample = Sample::of(head, options.decimal, &mut notes)?;
+        let is_numeric = |&at: &usize| {
+            let numbers = sample.body().filter(|row| row.cell(at).is_number()).count();
+            numbers > 0 && numbers >= sample.body().filter(|row| row.cell(at) == Cell::Text).count()
+        };
+        let numeric: Vec<usize> = (0..sample.width).filter(is_numeric).collect();
+        let is_data = |row: &Row| {
+            let numbers = numeric.iter().filter(|&&at| row.cell(at).is_number()).count();
+            row.cells.len() == sample.width
+                && 2 * numbers > numeric.len()
+                && numeric.iter().all(|&at| row.cell(at) != Cell::Text)
+        };
+        let first = sample.rows.iter().position(is_data).or(sample.rows.iter().position(Row::has_number));
+        let mut first = first
+            .filter(|_| !numeric.is_empty())
+            .ok_or("has no column of numbers. If it is lines of text, set kind to text")?;
+
+        let rows_from =
+            |first: usize| -> Vec<&Row> { sample.rows[first..].iter().filter(|row| row.has_number()).collect() };
+        let mut header = find_header(&sample.rows[..first], &numeric, sample.width);
+        let is_first_named = header.is_none()
+            && first + 1 < sample.rows.len()
+            && options.header.unwrap_or_else(|| is_numbered(&sample.rows[first], &rows_from(first + 1), &numeric));
+        if is_first_named {
+            notes.push(format!("Took the numbers on line {} as names.", sample.rows[first].line));
+            (header, first) = (Some(first), first + 1);
+        }
+        let header = header.filter(|_| options.header != Some(false)).map(|at| &sample.rows[at]);
+        check_widths(&sample, &sample.rows[..first], header, options)?;
+
+        let (rows, names) = (rows_from(first), header.map(|header| names_of(header, &sample)));
+        let width = sample.width.max(names.as_ref().map_or(0, Vec::len));
+        let columns = columns_of(names.as_deref().unwrap_or_default(), width, &numeric);
+        let name = |at: usize| names.as_ref().map(|names| names.get(at).map_or("", String::as_str));
+        let reasons: Vec<_> = numeric.iter().map(|&at| why_unusual(name(at), at, &rows, numeric.len() - 1)).collect();
+        let mut usual = numeric.clone();
+        if reasons.contains(&None) && options.columns.is_none() {
+            usual = numeric.iter().zip(&reasons).filter(|(_, reason)| reason.is_none()).map(|(&at, _)| at).collect();
+            let unusual = numeric.iter().zip(reasons).filter_map(|(&at, reason)| Some((&columns[at].name, reason?)));
+            notes.extend(unusual.map(|(name, reason)| format!("Did not take \"{name}\", which {reason}.")));
+        }
+        let shared_mark = options.decimal.or(mark_of(rows.iter().flat_map(|row| row.cells.iter().copied())));
+        let marks = (0..width).map(|at| mark_of(rows.iter().map(|row| row.cell(at))).or(shared_mark)).collect();
+        let filled = (0..sample.width).filter(|&at| rows.iter().any(|row| !row.text(at).is_empty())).count();
+        Ok(Self {
+            delimiter: sample.delimiter,
+            header_line: header.map_or(0, |header| header.line),
+            first_line: header.map_or(sample.rows[first].line, |header| header.line + 1),
+            is_mostly_numbers: 2 * numeric.len() > filled && 2 * sample.body().count() >= sample.rows.len(),
+            columns,
+            usual,
+            marks,
+            notes,
+        })
+    }
+}
