@@ -1,7 +1,8 @@
 import "katex/dist/katex.min.css";
 import { render } from "preact";
-import { messageOf } from "../lib/errors.ts";
+import { registerOffline } from "../offline/register.ts";
 import "../style/base.css";
+import { StartFailure } from "../ui/StartFailure.tsx";
 import "./claims.css";
 import { loadEngine } from "./engine.ts";
 import { Page } from "./Page.tsx";
@@ -11,11 +12,7 @@ const root = document.getElementById("app") as HTMLElement;
 try {
   await loadEngine();
   render(<Page />, root);
+  registerOffline();
 } catch (error) {
-  render(
-    <p class="alert" role="alert">
-      Saddle could not start: {messageOf(error)}. Reload the page, in a current browser.
-    </p>,
-    root,
-  );
+  render(<StartFailure error={error} />, root);
 }

@@ -26,7 +26,7 @@ function tell(news: News, transfer: Transferable[] = []): void {
   postMessage(news, { transfer });
 }
 
-onmessage = async ({ data: { files, options, needed } }: MessageEvent<Order>) => {
+self.onmessage = async ({ data: { files, options, needed } }: MessageEvent<Order>) => {
   let told = 0;
   const onProgress = (share: number): void => {
     if (Math.abs(share - told) * PROGRESS_STEPS < 1) return;
