@@ -7,19 +7,18 @@ import { linkPreview, securityPolicy } from "./scripts/vite/head.ts";
 import { serviceWorker } from "./scripts/vite/offline.ts";
 import { inlineStyleSheet, onlyWoff2 } from "./scripts/vite/styles.ts";
 
-const site = (dataFolder: string): UserConfig => ({
+const site = (dataFolder: string, runsFolder: string): UserConfig => ({
   base: "./",
   appType: "mpa",
-  define: { DATA_FOLDER: JSON.stringify(dataFolder) },
   plugins: [
-    dataUrls(dataFolder),
+    dataUrls(dataFolder, runsFolder),
     publishData(),
     onlyWoff2(),
     securityPolicy(),
     linkPreview(process.env.SADDLE_URL),
     serviceWorker(),
   ],
-  worker: { format: "es", plugins: () => [dataUrls(dataFolder)] },
+  worker: { format: "es", plugins: () => [dataUrls(dataFolder, runsFolder)] },
   build: {
     target: "es2022",
     assetsInlineLimit: 0,
@@ -35,12 +34,11 @@ const assetFileNames = "[name][extname]";
 const module = (name: string, input: string): UserConfig => ({
   base: "./",
   publicDir: false,
-  define: { DATA_FOLDER: JSON.stringify("./data/") },
-  plugins: [dataUrls("./data/"), name === "element" && inlineStyleSheet()],
+  plugins: [dataUrls("./data/", "../runs/"), name === "element" && inlineStyleSheet()],
   // One file, because a user's bundler copies a worker without following its imports.
   worker: {
     format: "es",
-    plugins: () => [dataUrls("./data/")],
+    plugins: () => [dataUrls("./data/", "../runs/")],
     rolldownOptions: { output: { entryFileNames: `${name}-worker.js`, assetFileNames, codeSplitting: false } },
   },
   build: {
@@ -63,5 +61,5 @@ const module = (name: string, input: string): UserConfig => ({
 export default defineConfig(({ command, mode }) => {
   if (mode === "lib") return module("saddle", "web/lib/index.ts");
   if (mode === "element") return module("element", "web/element/index.ts");
-  return site(command === "serve" ? "/data/" : "../lib/data/");
+  return command === "serve" ? site("/data/", "/runs/") : site("../lib/data/", "../runs/");
 });

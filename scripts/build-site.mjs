@@ -8,4 +8,4 @@ const [outDir = "dist"] = process.argv.slice(2);
 const logLevel = "warn";
 
 await build({ root, logLevel, build: { outDir } });
-for (const mode of ["lib"]) await build({ root, logLevel, mode, build: { outDir: join(outDir, "lib") } });
+for (const mode of ["lib", "element"]) await build({ root, logLevel, mode, build: { outDir: join(outDir, "lib") } });
