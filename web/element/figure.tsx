@@ -9,6 +9,7 @@ import "../style/notices.css";
 import { messageOf } from "../lib/errors.ts";
 import { Panels } from "../page/Panels.tsx";
 import { StepCount } from "../page/Transport.tsx";
+import { font } from "../plot/theme.ts";
 import { Lab } from "../state/lab.ts";
 import { readFragment } from "../state/link.ts";
 import { useSignal } from "../ui/hooks.ts";
@@ -36,6 +37,7 @@ export async function mountFigure(root: ShadowRoot, options: FigureOptions, sign
   const { embed = [] } = readFragment(fragment).view;
 
   const holder = Object.assign(document.createElement("div"), { className: "holder" });
+  holder.style.font = font(14);
   if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets.push(sheet);
   root.replaceChildren(holder);
   render(<Figure lab={lab} label={label} />, holder);
