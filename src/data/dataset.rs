@@ -29,7 +29,8 @@ pub struct Dataset {
     pub rows: usize,
     /// Numbers in one sample as the networks see it, where text is one-hot.
     pub size: usize,
-    /// For the user's points: each column's centre, and the length of one unit of training.
+    /// For the user's points: each column's centre, and the length of one unit of training, which is 0 for a
+    /// constant column so that it comes back exactly.
     pub units: Vec<(f64, f64)>,
 }
 
@@ -47,7 +48,7 @@ fn column_units(points: &[f32], dim: usize) -> Vec<(f64, f64)> {
     let unit = |column: usize| {
         let column = points[column..].iter().step_by(dim).map(|&value| f64::from(value));
         let (least, most) = column.fold((f64::MAX, f64::MIN), |(least, most), x| (least.min(x), most.max(x)));
-        ((least + most) / 2.0, if most > least { (most - least) / 2.0 / POINT_RANGE } else { 1.0 })
+        ((least + most) / 2.0, (most - least) / 2.0 / POINT_RANGE)
     };
     (0..dim).map(unit).collect()
 }
@@ -105,7 +106,7 @@ impl Dataset {
         let one_hot = |&token: &f32| (0..symbols).map(move |symbol| f32::from(symbol as f32 == token));
         match self.data.kind() {
             Kind::Text => values.iter().flat_map(one_hot).collect(),
-            _ => self.convert(values, |value, centre, unit| (value - centre) / unit),
+            _ => self.convert(values, |value, centre, unit| if unit > 0.0 { (value - centre) / unit } else { 0.0 }),
         }
     }
 
@@ -118,7 +119,7 @@ impl Dataset {
     }
 
     pub fn gradient_to_own_units(&self, gradient: &[f32]) -> Vec<f32> {
-        self.convert(gradient, |slope, _, unit| slope / unit)
+        self.convert(gradient, |slope, _, unit| if unit > 0.0 { slope / unit } else { 0.0 })
     }
 
     /// In the units of training: fresh from the formula if there is one, and otherwise rows picked with replacement.

@@ -46,7 +46,7 @@ pub struct Gpu {
     pacing: Pacing,
     fetches: Vec<Fetch>,
     /// WebGPU skips invalid work silently, so its first complaint is kept and fails the next read.
-    failure: Arc<OnceLock<String>>,
+    failure: Arc<OnceLock<Error>>,
 }
 
 struct Submit {
@@ -65,8 +65,14 @@ impl Gpu {
     pub fn new(adapter: Adapter, tuning: Option<Tuning>) -> Self {
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
-        adapter.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
-        adapter.device.set_device_lost_callback(move |_, message| drop(on_loss.set(format!("it was lost. {message}"))));
+        let explain = |error: wgpu::Error| match error {
+            wgpu::Error::OutOfMemory { .. } => Error::out_of_memory(),
+            error => Error::Device(error.to_string()),
+        };
+        adapter.device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(explain(error)))));
+        adapter
+            .device
+            .set_device_lost_callback(move |_, why| drop(on_loss.set(Error::Device(format!("it was lost. {why}")))));
         let tuning = tuning.unwrap_or(if adapter.is_software { Tuning::SOFTWARE } else { Tuning::HARDWARE });
         let (banks, steps, queued, in_flight, pacing, fetches) = Default::default();
         Self { adapter, tuning, banks, steps, queued, in_flight, pacing, fetches, failure }
@@ -172,7 +178,10 @@ impl Gpu {
                 .map_err(|error| self.failed(error))?;
             submit.done.await.map_err(|error| self.failed(error))?;
         }
-        let Some(mut failure) = self.failure.get().cloned() else { return Ok(()) };
+        let mut failure = match self.failure.get().cloned() {
+            Some(Error::Device(failure)) => failure,
+            other => return other.map_or(Ok(()), Err),
+        };
         // A driver that rejects a shader says why only when asked.
         for Pipeline { module, .. } in self.steps.iter().flat_map(|step| &step.pipelines) {
             if let Some(complaint) = module.get_compilation_info().await.messages.first() {
@@ -184,7 +193,7 @@ impl Gpu {
     }
 
     fn failed(&self, symptom: impl ToString) -> Error {
-        Error::Device(self.failure.get().cloned().unwrap_or_else(|| symptom.to_string()))
+        self.failure.get().cloned().unwrap_or_else(|| Error::Device(symptom.to_string()))
     }
 
     /// Takes effect after the steps queued so far.
