@@ -22,7 +22,7 @@ test("axe finds no violation, light or dark, in any dialog or in an embed", asyn
   await lab.button("Slow motion").click();
   expect(await violations(page)).toEqual([]);
 
-  for (const opener of ["Gallery", "Lessons", "Export", "Embed", "Draw your own", "Edit as JSON"]) {
+  for (const opener of ["Gallery", "Lessons", "Export", "Embed", "Runs", "Draw your own", "Edit as JSON"]) {
     await lab.button(opener).click();
     await expect(page.getByRole("dialog")).toBeVisible();
     expect(await violations(page)).toEqual([]);

@@ -71,7 +71,11 @@ export function readStorage(page: Page): Promise<Records> {
     const [keys, values] = await Promise.all([done(store.getAllKeys()), done(store.getAll())]);
     const spell = (_: string, value: unknown) =>
       ArrayBuffer.isView(value)
-        ? { [value.constructor.name]: btoa(Array.from(new Uint8Array(value.buffer), (byte) => String.fromCharCode(byte)).join("")) }
+        ? {
+            [value.constructor.name]: btoa(
+              Array.from(new Uint8Array(value.buffer), (byte) => String.fromCharCode(byte)).join(""),
+            ),
+          }
         : value;
     return JSON.parse(JSON.stringify(Object.fromEntries(keys.map((key, i) => [key, values[i]])), spell));
   });

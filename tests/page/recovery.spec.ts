@@ -16,7 +16,9 @@ test("a lost device is replaced, and the CPU takes over unasked only from auto @
   const asked = lab.backend === "webgpu" ? "webgpu" : "auto";
   await inEveryWorker(page, watchEngine);
   const tiny = encodeURIComponent(JSON.stringify([{ kind: "dense", out: 1 }]));
-  await page.goto(`./#preset=bumps-least-squares&batch=8&generator=${tiny}&critic=${tiny}&layers=&stop=5&backend=${asked}`);
+  await page.goto(
+    `./#preset=bumps-least-squares&batch=8&generator=${tiny}&critic=${tiny}&layers=&stop=5&backend=${asked}`,
+  );
   await playOn(lab);
   const worker = await workerOf(page);
   const lose = (hasAdapter: boolean) =>
@@ -42,7 +44,10 @@ test("a lost device is replaced, and the CPU takes over unasked only from auto @
   await goesOn(lab);
 });
 
-test("a worker that dies, panics or hangs is restarted, and the run ends as an unbroken one does", async ({ lab, page }) => {
+test("a worker that dies, panics or hangs is restarted, and the run ends as an unbroken one does", async ({
+  lab,
+  page,
+}) => {
   await page.clock.install();
   await lab.open(`${SMALL}&stop=5&speed=10`);
   await playOn(lab);
@@ -64,10 +69,11 @@ test("a worker that dies, panics or hangs is restarted, and the run ends as an u
   });
   await recovers(/The worker crashed .*unreachable.*goes on from step [1-9]/);
 
-  await (await workerOf(page)).evaluate(() =>
-    void setTimeout(() => {
-      for (;;);
-    }),
+  await (await workerOf(page)).evaluate(
+    () =>
+      void setTimeout(() => {
+        for (;;);
+      }),
   );
   await page.clock.runFor(22_000);
   await recovers(/The worker stopped answering.*goes on from step [1-9]/);

@@ -88,7 +88,11 @@ test("two tabs on one run do not overwrite each other", async ({ lab, page, cont
   await expect(recents(lab)).toHaveText([/step 4 .*open in this tab/, /step 9 .*open in another tab/]);
 });
 
-test("full storage is reported, training goes on, and saving does once there is room", async ({ lab, page, baseURL }) => {
+test("full storage is reported, training goes on, and saving does once there is room", async ({
+  lab,
+  page,
+  baseURL,
+}) => {
   const browser = await page.context().newCDPSession(page);
   const { origin } = new URL(baseURL ?? "");
   await browser.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
@@ -142,7 +146,9 @@ test("what version 1 stored opens whole, outlasts brief runs, and is what is sti
   await savedAt(lab, about.step + 2);
 
   const shapeOf = (records: object) =>
-    JSON.parse(JSON.stringify(records), (key, value) => (typeof value === "object" || key === "version" ? value : typeof value));
+    JSON.parse(JSON.stringify(records), (key, value) =>
+      typeof value === "object" || key === "version" ? value : typeof value,
+    );
   expect(shapeOf(await readStorage(page))).toMatchObject(shapeOf({ ...VERSION_1, ...later }));
 
   // The data is stored once, however many runs use it.

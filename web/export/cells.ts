@@ -5,6 +5,6 @@ export function numberCell(value: number | undefined): string {
 /** A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first. */
 export function textCell(text: string): string {
   // Where the list separator is a semicolon or a tab, a cell also starts after one of those.
-  const inert = text.replace(/(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
+  const inert = text.replace(/(?<=^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g, "'");
   return /[",;\t\r\n]|^\s|\s$/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }

@@ -53,12 +53,13 @@ function Download({ lab }: { lab: Lab }) {
   const { progress } = lab.opener;
   if (!progress) return null;
   const { loaded, total } = progress;
+  if (total > 0 && loaded === total) return null;
   const label = `Loading ${dataTitle(lab.experiments[lab.selected])}`;
   return (
     <div class="alert calm">
       <p>{label}</p>
       {total > 0 ? <progress aria-label={label} value={loaded} max={total} /> : <progress aria-label={label} />}
-      <small>{formatBytes(total || loaded)}</small>
+      {(total || loaded) > 0 && <small>{formatBytes(total || loaded)}</small>}
     </div>
   );
 }

@@ -23,6 +23,8 @@ export function Panels({ lab, control, banner, column }: Props) {
   const { embed } = lab.view;
   const shows = (panel: Panel): boolean => embed?.includes(panel) ?? true;
   const question = embed && lab.opener.question;
+  // Several figures on one page must not repeat its landmarks.
+  const role = embed && "group";
 
   const hasRuns = useUnderWay(lab) && lab.records.length > 0;
   const diagram = usePart(lab, () => import("./Diagram.tsx"), shows("diagram") && hasRuns);
@@ -36,14 +38,14 @@ export function Panels({ lab, control, banner, column }: Props) {
       {banner}
       <div class="columns">
         {shows("samples") && (
-          <section class="viewing" aria-label="Samples">
+          <section class="viewing" aria-label="Samples" role={role}>
             {shows("layers") && <Layers lab={lab} />}
             <Stage lab={lab} />
             {lab.phase && slow ? <slow.SlowMotion lab={lab} /> : shows("timeline") && <Scrubber lab={lab} />}
           </section>
         )}
         {(shows("diagram") || shows("curves")) && (
-          <section class="readings" aria-label="Model and curves">
+          <section class="readings" aria-label="Model and curves" role={role}>
             {shows("diagram") && diagram && <diagram.Diagram lab={lab} />}
             {shows("curves") && curves && (diagram || !shows("diagram")) && <curves.Curves lab={lab} />}
           </section>

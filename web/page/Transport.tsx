@@ -13,7 +13,7 @@ export function Transport({ lab, children }: { lab: Lab; children: ComponentChil
   const rates = typeof speed === "number" ? [...new Set([...RATES, speed])].sort((a, b) => a - b) : RATES;
   const stuck = lab.records.every((record) => record.error);
   return (
-    <section class="transport" aria-label="Training">
+    <section class="transport" aria-label="Training" role={lab.view.embed && "group"}>
       <div class="cluster">
         <button
           type="button"

@@ -19,6 +19,7 @@ export function useDrop(enabled: boolean, onDrop: (files: Promise<File[]>) => vo
     on("drop", () => setDepth(0), true);
     on("dragover", (event) => event.preventDefault());
     on("drop", (event) => {
+      if (event.defaultPrevented) return;
       event.preventDefault();
       onDrop(filesOfDrop(event.dataTransfer as DataTransfer));
     });

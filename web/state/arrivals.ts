@@ -1,5 +1,6 @@
 // From a link, a run file or a stored run to the sitting that it opens.
 
+import { trainedUrls } from "virtual:data-urls";
 import { formatCount } from "../plot/format.ts";
 import { formatBytes } from "../ui/units.ts";
 import { rest } from "../worker/pacing.ts";
@@ -10,8 +11,6 @@ import { randomId } from "./random-id.ts";
 import { newSitting, type Sitting, savedStep } from "./sitting.ts";
 import type { View } from "./view.ts";
 
-/** Where the trained runs are, relative to this module once built. */
-const TRAINED_FOLDER = import.meta.env.DEV ? "/runs/" : "../runs/";
 /** The most that one buffer holds in every browser. */
 const MOST_FILE_BYTES = 2 ** 31 - 1;
 /** Storage that does not answer must not keep the page from starting. */
@@ -43,9 +42,9 @@ export async function fromLink(linked: Linked, visit: Visit, autosave: Autosave,
     if (resumed) return resumed;
   }
   if (!trained) return { sitting: newSitting(setup, true), vet: !isShipped };
-  const name = `${trained}.safetensors`;
-  const response = await fetch(new URL(/* @vite-ignore */ TRAINED_FOLDER + name, import.meta.url));
-  if (!response.ok) throw new Error(`trained: ${name} could not be loaded (${response.status} ${response.statusText})`);
+  const response = await fetch(trainedUrls[trained]);
+  if (!response.ok)
+    throw new Error(`trained: ${trained} could not be loaded (${response.status} ${response.statusText})`);
   return { sitting: (await fromFile(await response.blob(), setup.view, engine)).sitting };
 }
 

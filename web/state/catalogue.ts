@@ -5,9 +5,6 @@ import { isOwn } from "../worker/messages.ts";
 
 export const DEFAULT_PRESET = "ring-ipm";
 
-/** The presets that have a trained run in public/runs. */
-export const TRAINED = ["digits-fogan", "mnist-fogan", "fashion-fogan", "emoji-fogan", "words-fogan"];
-
 export type Data = Experiment["data"];
 export type ObjectiveKind = Objective["kind"];
 

@@ -27,7 +27,7 @@ const NO_RECORDS: RunRecord[] = [];
 export class Lab {
   /** Fires when anything but the runs' progress changes. */
   readonly changed = new Signal();
-  /** Fires on each report from the worker. */
+  /** Fires as the runs go on. */
   readonly progressed = new Signal();
   readonly notices = new Notices();
   readonly autosave = new Autosave(this.notices);
@@ -47,6 +47,7 @@ export class Lab {
   readonly #titles = new WeakMap<Experiment[], string[]>();
   #selected = 0;
   #onScreen = false;
+  #frame = 0;
 
   private constructor(engine: Engine, address: Address, first: Setup) {
     this.engine = engine;
@@ -358,7 +359,17 @@ export class Lab {
     } else if (runs && news.kind === "unsaved") {
       this.autosave.refuse(runs.sitting, news.reason);
     }
-    this.progressed.fire();
+    this.#showProgress();
+  }
+
+  /** Once a frame while playing. A slow screen would otherwise fall ever further behind the worker. */
+  #showProgress(): void {
+    if (this.playing) {
+      this.#frame ||= requestAnimationFrame(() => {
+        this.#frame = 0;
+        this.progressed.fire();
+      });
+    } else this.progressed.fire();
   }
 
   #receiveReport(runs: Runs, report: Report): void {

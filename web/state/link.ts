@@ -1,7 +1,8 @@
 // The fragment of the page's address. The experiment's own keys are read and written by the engine.
 
+import { trainedUrls } from "virtual:data-urls";
 import { type Experiment, readLink, resolve, writeLink } from "../../pkg/saddle.js";
-import { DEFAULT_PRESET, presetOf, TRAINED } from "./catalogue.ts";
+import { DEFAULT_PRESET, presetOf } from "./catalogue.ts";
 import { LESSON_SETUPS } from "./lesson-setups.ts";
 import { BACKENDS, DEFAULT_VIEW, LAYERS, PANELS, type View } from "./view.ts";
 
@@ -57,7 +58,7 @@ export function readLinked(fragment: string): Linked {
   const view = { ...DEFAULT_VIEW, ...(lesson && { layers: lesson.layers }), ...chosen };
   const trained = query.get("trained");
   if (trained !== null) {
-    if (!TRAINED.includes(trained)) throw new Error(`trained: "${trained}" is not one of ${TRAINED.join(", ")}`);
+    oneOf("trained", trainedUrls, trained);
     const other = others.length > 0 ? "with" : [...query.keys()].find((key) => key !== "trained");
     if (other) throw new Error(`${other}: cannot be set for a trained run`);
     return { view, experiments: [resolve({ preset: trained })], trained, isShipped: true };

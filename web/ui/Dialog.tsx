@@ -23,8 +23,10 @@ export function Dialog({ title, wide, onClose, children }: Props) {
       opener?.focus();
     };
   }, []);
+  // A file picker that is dismissed sends `cancel` too.
+  const cancel = ({ target }: Event): unknown => target === dialog.current && onClose();
   return (
-    <dialog ref={dialog} class={wide ? "wide" : undefined} aria-labelledby={heading} onCancel={onClose}>
+    <dialog ref={dialog} class={wide ? "wide" : undefined} aria-labelledby={heading} onCancel={cancel}>
       <div class="dialog-head">
         <h2 id={heading}>{title}</h2>
         <button type="button" class="quiet square" aria-label="Close" onClick={onClose}>

@@ -1,3 +1,4 @@
+import { bundledFile } from "../../pkg/saddle.js";
 import { Trainer } from "../lib/trainer.ts";
 import { isOwn, type Plan, type Progress } from "./messages.ts";
 import { WatchedRun } from "./watched-run.ts";
@@ -12,6 +13,7 @@ export async function openRuns(plan: Plan, onProgress: (progress: Progress) => v
         data: isOwn(experiment.data) ? plan.data : undefined,
         onProgress: (loaded: number, total: number) => onProgress({ loaded, total }),
       };
+      if (bundledFile(experiment)) options.onProgress(0, 0);
       const saved = plan.snapshot[index];
       trainers.push(await (saved ? Trainer.load(saved.file, options) : Trainer.create(experiment, options)));
     }

@@ -57,6 +57,8 @@ export class Session {
       this.#controls = plan.controls;
       this.#pacing = freshPacing();
       this.#playing = plan.play;
+      // A run file holds the user's data, which its snapshot should not.
+      this.#unsaved = plan.data !== undefined && plan.snapshot.some(Boolean);
       this.#tell({ kind: "opened", ticket: plan.ticket, runs: await this.#describe() });
       await this.#photograph();
       await (plan.play ? this.#report() : this.#settle());

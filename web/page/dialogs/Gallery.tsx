@@ -1,4 +1,5 @@
-import { shownPresets, TRAINED } from "../../state/catalogue.ts";
+import { trainedUrls } from "virtual:data-urls";
+import { shownPresets } from "../../state/catalogue.ts";
 import type { Lab } from "../../state/lab.ts";
 import { LESSONS } from "../../state/lessons.ts";
 import { describeData } from "../../state/own-data.ts";
@@ -27,7 +28,7 @@ export function Gallery({ lab, onClose }: DialogProps) {
                 <strong>{title}</strong>
                 <small>{note}</small>
               </a>
-              {TRAINED.includes(name) && (
+              {name in trainedUrls && (
                 <a class="trained" {...linkProps(lab, `trained=${name}`, onClose)}>
                   Open trained<span class="unseen">: {title}</span>
                 </a>
