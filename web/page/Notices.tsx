@@ -25,6 +25,7 @@ export function Notices({ lab, children }: { lab: Lab; children: ComponentChildr
 
 function Card({ topic, notice, onDismiss }: { topic: Topic; notice: Notice; onDismiss: () => void }) {
   const isHint = topic === "hint";
+  const offers = notice.offers ?? [];
   useEffect(() => {
     if (!isHint) return;
     const timer = setTimeout(onDismiss, HINT_MS);
@@ -36,11 +37,15 @@ function Card({ topic, notice, onDismiss }: { topic: Topic; notice: Notice; onDi
         {notice.text}
         {notice.text.startsWith("backend: WebGPU") && <span>{webGpuAdvice()}</span>}
       </p>
-      {notice.offers?.map(({ label, take }) => (
-        <button key={label} type="button" onClick={take}>
-          {label}
-        </button>
-      ))}
+      {offers.length > 0 && (
+        <div class="offers">
+          {offers.map(({ label, take }) => (
+            <button key={label} type="button" onClick={take}>
+              {label}
+            </button>
+          ))}
+        </div>
+      )}
       <button type="button" class="quiet square" aria-label="Dismiss" onClick={onDismiss}>
         <Icon name="close" />
       </button>

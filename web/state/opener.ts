@@ -178,7 +178,7 @@ export class Opener {
       );
     }
     if (ticket !== this.#ticket) return;
-    const again = () => this.open({ sitting: newSitting(sitting.setup, true, { data }) });
+    const again = () => this.open({ sitting: newSitting(sitting.setup, true, { data }), entry: "push" });
     if (hint) notices.show("hint", { text: hint, offers: [{ label: "Start over", take: again }] });
     this.#end();
   }

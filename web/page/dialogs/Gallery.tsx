@@ -37,17 +37,18 @@ export function Gallery({ lab, onClose }: DialogProps) {
           ))}
       </ul>
       <h3>The First Order GAN paper's experiments</h3>
-      <small>You bring the data. Each says what memory and time it will take before it starts.</small>
+      <small>
+        You bring the data. The paper's nets need a large GPU; the small ones give a first result soon. Each says what
+        memory and time it will take before it starts.
+      </small>
       <ul class="choices papers">
         {papers
           .flatMap((paper) => [paper, ...presets.filter(({ name }) => name === paper.name.replace(/paper$/, "small"))])
-          .map(({ name, title, note, experiment }) => (
+          .map(({ name, title, experiment }) => (
             <li key={name}>
               <a {...linkProps(lab, `preset=${name}`, onClose)}>
                 <strong>{title}</strong>
-                <small>
-                  On {describeData(experiment)}. {note}
-                </small>
+                <small>On {describeData(experiment)}</small>
               </a>
             </li>
           ))}

@@ -1,7 +1,7 @@
-import type { OwnData } from "../../lib/trainer.ts";
-import { presetOf } from "../../state/catalogue.ts";
-import { hasShapeOf, onData } from "../../state/own-data.ts";
+import { dataTitle, presetOf } from "../../state/catalogue.ts";
+import { hasShapeOf, nameData, onData } from "../../state/own-data.ts";
 import { randomId } from "../../state/random-id.ts";
+import type { KeptData } from "../../state/sitting.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { usePart } from "../parts.ts";
 import type { DialogProps } from "./Dialogs.tsx";
@@ -18,24 +18,38 @@ export function QuestionDialog({ lab, dropped, onClose }: DialogProps) {
     onClose();
     lab.decline();
   };
-  const use = (samples: OwnData): void => {
+  const use = (data: KeptData): void => {
+    const { samples } = data;
     const setup = { ...sitting.setup, experiments: sitting.setup.experiments.map((one) => onData(one, samples)) };
     onClose();
     void lab.opener.open({
-      sitting: { ...sitting, setup, data: { id: randomId(), samples } },
+      sitting: { ...sitting, setup, data },
       entry: arrival.entry ?? "replace",
       // Data of another shape has another cost than the one that was shown.
       vet: !(needed && hasShapeOf(needed, samples)),
     });
   };
+  const given = lab.opener.data;
   const title = presetOf(sitting.setup.experiments[0])?.title ?? (needed ? "This run needs your data" : "A heavy run");
 
   return (
     <Dialog title={title} onClose={decline}>
       {needed && <Need needed={needed} />}
       <Forecast key={sitting.id} lab={lab} question={question} />
+      {needed && given && hasShapeOf(needed, given.samples) && (
+        <button type="button" class="link" onClick={() => lab.attempt(() => use(given))}>
+          Use {dataTitle(nameData(given.samples))}, which is already loaded
+        </button>
+      )}
       {needed ? (
-        importing && <importing.Importer key={sitting.id} files={dropped} needed={needed} onUse={use} />
+        importing && (
+          <importing.Importer
+            key={sitting.id}
+            files={dropped}
+            needed={needed}
+            onUse={(samples) => use({ id: randomId(), samples })}
+          />
+        )
       ) : (
         <div class="dialog-foot">
           <button type="button" onClick={decline}>
