@@ -42,7 +42,7 @@ fn is_numbered(first: &Row, below: &[&Row], numeric: &[usize]) -> bool {
     let is_over_fractions = (named.len() > 2 || below.len() >= 20)
         && (start == 0 || (1900..2100).contains(&start))
         && below.iter().all(|row| named.iter().all(|&at| whole_number(row, at).is_none()));
-    counts_up && !below.is_empty() && (is_over_an_index || is_over_fractions)
+    counts_up && (is_over_an_index || is_over_fractions)
 }
 
 /// Among the rows above the first full one, the last that names every column of numbers, or else any of them.
@@ -136,7 +136,8 @@ fn check_widths(sample: &Sample, above: &[Row], header: Option<&Row>, options: &
     let below = sample.rows[above.len()..].iter().filter(|row| row.has_number());
     let first = &sample.rows[above.len()];
     let is_whole = |row: &Row| row.texts.iter().all(|text| !text.contains('.')) && !row.cells.contains(&Cell::Text);
-    let names = above.last().map_or(0, |row| row.texts.iter().filter(|text| !text.is_empty()).count());
+    let names = above.last().filter(|row| !row.has_number());
+    let names = names.map_or(0, |row| row.texts.iter().filter(|text| !text.is_empty()).count());
     let has_split_numbers = sample.delimiter == Delimiter::COMMA
         && options.decimal != Some('.')
         && (2..sample.width).contains(&names)
@@ -188,7 +189,7 @@ impl Layout {
             |first: usize| -> Vec<&Row> { sample.rows[first..].iter().filter(|row| row.has_number()).collect() };
         let mut header = find_header(&sample.rows[..first], &numeric, sample.width);
         let is_first_named = header.is_none()
-            && first + 1 < sample.rows.len()
+            && sample.rows[first + 1..].iter().any(Row::has_number)
             && options.header.unwrap_or_else(|| is_numbered(&sample.rows[first], &rows_from(first + 1), &numeric));
         if is_first_named {
             notes.push(format!("Took the numbers on line {} as names.", sample.rows[first].line));
@@ -208,6 +209,9 @@ impl Layout {
             let unusual = numeric.iter().zip(reasons).filter_map(|(&at, reason)| Some((&columns[at].name, reason?)));
             notes.extend(unusual.map(|(name, reason)| format!("Did not take \"{name}\", which {reason}.")));
         }
+        let has_text = |at: usize| rows.iter().any(|row| row.cell(at) == Cell::Text);
+        let worded = columns.iter().zip(0..).filter(|&(column, at)| !column.is_numeric && has_text(at));
+        notes.extend(worded.map(|(column, _)| format!("Did not take \"{}\", which holds text.", column.name)));
         let shared_mark = options.decimal.or(mark_of(rows.iter().flat_map(|row| row.cells.iter().copied())));
         let marks = (0..width).map(|at| mark_of(rows.iter().map(|row| row.cell(at))).or(shared_mark)).collect();
         let filled = (0..sample.width).filter(|&at| rows.iter().any(|row| !row.text(at).is_empty())).count();
