@@ -35,6 +35,8 @@ fn tables_as_people_save_them_read_the_same() {
         "# x y\n  1.5   -2.25\n0.125 \t1234.5\n3 4\n",
         "x|y\n1.5|-2.25\n0.125|1234.5\n3|4\n",
         "name,x,y\n,(m),(s)\na,1.5,-2.25\nb,0.125,1234.5\nc,3,4\nTotal,4.625,1236.25\n",
+        "id,x,y\n1.0,1.5,-2.25\n2.0,0.125,1234.5\n3.0,3,4\nTotal,4.625,1236.25\n",
+        "date,x,y\n45361,１．５,－２．２５\n45370,0.125,1234.5\n45371,3,4\n",
     ];
     let utf16: Vec<u8> = format!("\u{feff}{}", saved[9]).encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin1 = b"H\xf6he;y\n1,5;-2,25\n0,125;1234,5\n3;4\n".to_vec();
@@ -81,7 +83,7 @@ fn an_ambiguous_table_is_refused_with_its_cause_until_an_option_settles_it() {
     assert_refused(read("odd.csv", "x,y\n1,5,2,25\n3,5,4,75\n"), &["2 names", "4 cells on line 2", "decimal"]);
     assert_refused(read("odd.csv", "1.5,2\n1,2,3\n4,5,6,7\n"), &["different lengths", "line 1"]);
     assert_refused(read("odd.csv", "x,y,note\n1,2,a\n3,4,\"b\n5,6,c\n7,8,d\n"), &["quote on line 3"]);
-    assert_refused(read("odd.csv", "name\nAda\nEmmy\n"), &["no column of numbers", "kind"]);
+    assert_refused(read("odd.csv", "name\nAda\nEmmy\n"), &["no rows of numbers", "kind"]);
     assert_refused(read("odd.csv", ""), &["odd.csv", "empty"]);
     assert_refused(read("odd.xlsx", "PK"), &["odd.xlsx", "CSV"]);
 }

@@ -1,9 +1,13 @@
 //! One cell of a table, and the number that it spells in either convention.
 
+use std::ops::RangeInclusive;
+
 const MISSING: [&str; 13] = ["", "na", "n/a", "#n/a", "nan", "null", "none", "nil", "inf", "infinity", "-", "?", "."];
 const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
 /// Apart from a point or a comma.
 const GROUP_MARKS: [char; 6] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’'];
+/// The forms of ASCII's characters that East Asian keyboards type.
+const FULL_WIDTH: RangeInclusive<char> = '！'..='～';
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cell {
@@ -13,6 +17,10 @@ pub enum Cell {
     Number(f64, Option<char>),
     /// Such as "1,234": its value with a decimal point, and with a decimal comma.
     Either(f64, f64),
+}
+
+fn narrowed(letter: char) -> char {
+    if FULL_WIDTH.contains(&letter) { char::from(b'!' + (letter as u32 - '！' as u32) as u8) } else { letter }
 }
 
 fn is_digits(text: &str) -> bool {
@@ -54,6 +62,9 @@ fn unwrapped(text: &str) -> (&str, f64) {
 impl Cell {
     /// With a `mark`, numbers in the other convention are text.
     pub fn of(text: &str, mark: Option<char>) -> Self {
+        if text.contains(|letter| FULL_WIDTH.contains(&letter)) {
+            return Self::of(&text.chars().map(narrowed).collect::<String>(), mark);
+        }
         let (digits, factor) = unwrapped(text);
         let read = |own: char| mark.is_none_or(|mark| mark == own).then(|| with_mark(digits, own)).flatten();
         match [read('.'), read(',')].map(|value| Some(value? * factor)) {

@@ -11,6 +11,7 @@ const MOST_NAME_LENGTH: usize = 100;
 const INDEX_NAMES: [&str; 10] = ["", "#", "id", "idx", "index", "no", "no.", "nr", "row", "unnamed: 0"];
 const LABEL_NAMES: [&str; 9] =
     ["label", "labels", "class", "target", "category", "cluster", "group", "species", "digit"];
+const DATE_NAMES: [&str; 3] = ["date", "datum", "timestamp"];
 const COORDINATE_NAMES: [&str; 7] = ["x", "y", "z", "t", "a", "x0", "x1"];
 
 pub struct Layout {
@@ -30,18 +31,23 @@ pub struct Layout {
 }
 
 fn whole_number(row: &Row, column: usize) -> Option<i64> {
-    row.text(column).parse().ok()
+    match row.cell(column) {
+        Cell::Number(value, _) | Cell::Either(value, _) if value.fract() == 0.0 => Some(value as i64),
+        _ => None,
+    }
 }
 
 /// Names such as 0, 1, 2, which pandas writes, or years.
 fn is_numbered(first: &Row, below: &[&Row], numeric: &[usize]) -> bool {
+    // Unlike "1.0", which is how pandas writes a value.
+    let digits = |row: &Row, at: usize| row.text(at).parse::<i64>().ok();
     let named: Vec<usize> = numeric.iter().copied().filter(|&at| at > 0 || !first.text(0).is_empty()).collect();
-    let Some(start) = named.first().and_then(|&at| whole_number(first, at)) else { return false };
-    let counts_up = named.iter().zip(0..).all(|(&at, by)| whole_number(first, at) == start.checked_add(by));
+    let Some(start) = named.first().and_then(|&at| digits(first, at)) else { return false };
+    let counts_up = named.iter().zip(0..).all(|(&at, by)| digits(first, at) == start.checked_add(by));
     let is_over_an_index = first.text(0).is_empty() && start == 0;
     let is_over_fractions = (named.len() > 2 || below.len() >= 20)
         && (start == 0 || (1900..2100).contains(&start))
-        && below.iter().all(|row| named.iter().all(|&at| whole_number(row, at).is_none()));
+        && below.iter().all(|row| named.iter().all(|&at| digits(row, at).is_none()));
     counts_up && (is_over_an_index || is_over_fractions)
 }
 
@@ -118,6 +124,8 @@ fn why_unusual(name: Option<&str>, at: usize, rows: &[&Row], others: usize) -> O
             && is_among_fractions())
     {
         Some("holds labels")
+    } else if is_named(&DATE_NAMES) {
+        Some("holds dates")
     } else {
         None
     }
@@ -183,7 +191,7 @@ impl Layout {
         let first = sample.rows.iter().position(is_data).or(sample.rows.iter().position(Row::has_number));
         let mut first = first
             .filter(|_| !numeric.is_empty())
-            .ok_or("has no column of numbers. If it is lines of text, set kind to text")?;
+            .ok_or("has no rows of numbers. If it is lines of text, set kind to text")?;
 
         let rows_from =
             |first: usize| -> Vec<&Row> { sample.rows[first..].iter().filter(|row| row.has_number()).collect() };

@@ -24,7 +24,7 @@ const MOST_ROW_BYTES: usize = 2 << 20;
 /// Rows that a layout is judged from, at the least, if they fit in `MOST_ROW_BYTES`.
 const HEAD_LINES: usize = 8;
 const SET_DECIMAL: &str = "Set decimal to \".\" or \",\"";
-const TOTALS: [&str; 7] = ["total", "totals", "grand total", "subtotal", "sum", "mean", "average"];
+const TOTALS: [&str; 5] = ["total", "totals", "grand total", "subtotal", "sum"];
 
 /// Text that `csv` has yet to read. It is kept a whole row ahead, so only a row that is too long empties it early.
 struct Ahead {
@@ -66,9 +66,8 @@ impl Layout {
         if cells.iter().skip(self.columns.len()).any(|cell| !cell.is_empty()) {
             return Err(Flaw::LeftOut("has more cells than the table has columns"));
         }
-        if !self.columns[0].is_numeric
-            && TOTALS.iter().any(|word| word.eq_ignore_ascii_case(cells[0].trim_end_matches(':')))
-        {
+        let label = cells.iter().find(|cell| !cell.is_empty()).map_or("", |cell| cell.trim_end_matches(':'));
+        if TOTALS.iter().any(|word| word.eq_ignore_ascii_case(label)) {
             return Err(Flaw::LeftOut("is a total"));
         }
         point.clear();

@@ -8,7 +8,7 @@ const KINDS: [string, string][] = [
   ["points", "Points"],
   ["images", "Images"],
   ["text", "Lines of text"],
-  ["density", "One picture's density"],
+  ["density", "A picture's density"],
 ];
 
 interface Props {
