@@ -4,12 +4,13 @@ use std::io;
 use std::ops::Range;
 
 use js_sys::{Float32Array, Object, Reflect, Uint8Array};
-use serde_json::json;
+use serde_json::{Map, Value, json};
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, to_js};
 use crate::data::{Data, Values, from_grey};
 use crate::error::Result;
+use crate::experiment::typed;
 use crate::read::{self, GivenFile, Options, Picture, Platform, Reading, Refusal};
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -78,6 +79,15 @@ impl From<Refusal> for JsValue {
     }
 }
 
+/// Each is first read by itself, so that an error can name it.
+fn options_of(given: &JsValue) -> Result<Options> {
+    let options: Map<String, Value> = from_js("options", given)?;
+    for (name, value) in &options {
+        typed::<Options>(&json!({ name: value }), name)?;
+    }
+    typed(&options.into(), "options")
+}
+
 #[wasm_bindgen(js_name = readFiles, unchecked_return_type = "Reading")]
 pub async fn read_files(
     names: Vec<String>,
@@ -87,7 +97,7 @@ pub async fn read_files(
 ) -> std::result::Result<JsValue, Refusal> {
     let files: Vec<_> =
         names.into_iter().zip(sizes).map(|(name, size)| GivenFile { name, size: size as u64 }).collect();
-    let Reading { samples, source, report } = read::read(&host, &files, &from_js("options", &options)?).await?;
+    let Reading { samples, source, report } = read::read(&host, &files, &options_of(&options)?).await?;
     let mut reading = to_js(&json!({ "shape": samples.shape, "source": source, "report": report }));
     if let columns @ [_, ..] = &report.chosen_columns()[..] {
         reading = with(reading, "columns", to_js(&columns));
