@@ -57,8 +57,15 @@ const isStored = (page: Page, path: string): Promise<boolean> =>
 
 test("after one visit it works offline, with the data that was used", async ({ page, context, host }) => {
   const lab = new LabPage(page, "auto");
+  await page.addInitScript(`
+    const { register } = navigator.serviceWorker;
+    navigator.serviceWorker.register = function (url) {
+      globalThis.stepAtRegistration = document.querySelector("[data-testid=step]").textContent;
+      return register.call(this, url);
+    };`);
   await lab.train("preset=digits-fogan&batch=4", 1);
   await controlled(page);
+  expect(await page.evaluate("stepAtRegistration")).toBe("1");
   await expect.poll(() => isStored(page, "lib/data/digits.bin")).toBe(true);
   expect(host.requested.filter((url) => /\.(bin|safetensors)$/.test(url) && !url.includes("digits"))).toEqual([]);
   await page.close();

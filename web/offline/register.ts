@@ -8,7 +8,6 @@ import type { Lab } from "../state/lab.ts";
 const workers = import.meta.env.PROD ? (navigator.serviceWorker as ServiceWorkerContainer | undefined) : undefined;
 
 const AFTER_FIRST_STEP_MS = 1500;
-const WITHOUT_A_STEP_MS = 10_000;
 
 /** Tells the service worker, for as long as this tab lives, that its release's files are still needed. */
 function holdRelease(): void {
@@ -50,15 +49,14 @@ export function keepOffline(lab: Lab): void {
   holdRelease();
   if (lab.view.embed) return;
 
-  const firstStep = new Promise<void>((resolve) => {
-    setTimeout(resolve, WITHOUT_A_STEP_MS);
-    const stop = lab.progressed.listen(() => {
-      if (lab.step === 0) return;
-      stop();
-      setTimeout(resolve, AFTER_FIRST_STEP_MS);
-    });
+  const underWay = new Promise<void>((resolve) => {
+    // A run that waits at step 0 has no first step to delay.
+    const check = (): void => void ((lab.step > 0 || !(lab.opening || lab.playing)) && resolve());
+    lab.progressed.listen(check);
+    lab.changed.listen(check);
+    check();
   });
-  void firstStep.then(register);
+  void underWay.then(() => setTimeout(register, AFTER_FIRST_STEP_MS));
 
   // Data is fetched by the training worker, which this thread's observer does not see.
   lab.changed.listen(() => {
