@@ -48,7 +48,8 @@ pub fn recipe(data: &Data, method: Method) -> Option<Experiment> {
     };
     let after = [Layer::BatchNorm {}, Layer::LeakyRelu {}];
     let dcgan = Dcgan { kernel: 4, after: &after };
-    let (latent, generator, critic) = match data.shape()[0].max(data.shape()[1]) {
+    let side = data.shape()[0].max(data.shape()[1]);
+    let (latent, generator, critic) = match side {
         ..=12 => (16, [mlp(&[128, 128], &after, 64), vec![Layer::Tanh {}]].concat(), mlp(&[128, 128], &after[1..], 1)),
         13..=28 => (64, dcgan.generator(7, &[32, 16, 1]), dcgan.critic(&[16, 32])),
         29..=48 => (32, dcgan.generator(4, &[64, 48, 24, 3]), dcgan.critic(&[24, 48, 64])),
@@ -57,12 +58,12 @@ pub fn recipe(data: &Data, method: Method) -> Option<Experiment> {
     Some(Experiment {
         batch: 64,
         scale: 1.0,
-        schedule: RateSchedule::Constant,
-        steps: 2000,
+        schedule: RateSchedule::Linear,
+        steps: if side > 28 { 6000 } else { 2000 },
         latent: Latent { kind: LatentKind::Normal, dim: latent },
         generator,
         critic,
-        generator_optimizer: adam(2e-3, 0.0, 0.99),
+        generator_optimizer: adam(4e-3, 0.0, 0.99),
         critic_optimizer: adam(4e-3, 0.0, 0.99),
         ..points::adversarial(data, objective)
     })
