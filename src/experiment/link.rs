@@ -1,5 +1,7 @@
 //! Experiments in a URL's fragment: `preset=ring-fogan&seed=3`, or a whole one as `v=1&run=…`.
 
+use std::borrow::Cow;
+
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde_json::{Map, Value};
@@ -23,12 +25,21 @@ fn unpack(run: &str) -> Option<Map<String, Value>> {
     text.parse::<Value>().ok()?.as_object().cloned()
 }
 
+pub fn check_link_length(fragment: &str) -> Result<()> {
+    match fragment.len() {
+        ..=MOST_BYTES => Ok(()),
+        _ => Err(Error::invalid("link", format!("may be at most {MOST_BYTES} characters long"))),
+    }
+}
+
 /// A value is JSON, or else plain text. A dotted key changes one value, after the other keys.
 pub fn read_link(fragment: &str) -> Result<Experiment> {
-    if fragment.len() > MOST_BYTES {
-        return Err(Error::invalid("link", format!("may be at most {MOST_BYTES} characters long")));
-    }
-    let pairs: Vec<_> = form_urlencoded::parse(fragment.as_bytes()).collect();
+    check_link_length(fragment)?;
+    read_pairs(&form_urlencoded::parse(fragment.as_bytes()).collect::<Vec<_>>())
+}
+
+/// From a link's keys and values.
+pub fn read_pairs(pairs: &[(Cow<str>, Cow<str>)]) -> Result<Experiment> {
     let find = |key: &str| pairs.iter().rfind(|(name, _)| name == key).map(|(_, value)| value);
     if let Some(version) = find("v").filter(|version| **version != VERSION.to_string()) {
         return Err(Error::invalid(

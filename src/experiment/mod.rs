@@ -7,7 +7,7 @@ mod resolve;
 mod settings;
 
 pub use fit::{Side, Size};
-pub use link::{read_link, write_link};
+pub use link::{check_link_length, read_link, read_pairs, write_link};
 pub use presets::{Preset, presets};
 pub use resolve::{resolve, typed};
 use serde::{Deserialize, Serialize};

@@ -1,10 +1,8 @@
 //! A sweep in a URL's fragment: an experiment's link, with `vary=batch:64,128` once or twice, and `seeds=3`.
 
-use form_urlencoded::Serializer;
-
 use super::{Axis, Sweep};
 use crate::error::{Error, Result};
-use crate::experiment::{read_link, write_link};
+use crate::experiment::{check_link_length, read_pairs, write_link};
 
 const DEFAULT_SEEDS: u32 = 3;
 
@@ -23,16 +21,17 @@ fn read_axis(text: &str) -> Result<Axis> {
 impl Sweep {
     /// Every run of the sweep that this gives is valid.
     pub fn read_link(fragment: &str) -> Result<Self> {
-        let (mut axes, mut seeds, mut base) = (Vec::new(), DEFAULT_SEEDS, Serializer::new(String::new()));
+        check_link_length(fragment)?;
+        let (mut axes, mut seeds, mut base) = (Vec::new(), DEFAULT_SEEDS, Vec::new());
         for (key, text) in form_urlencoded::parse(fragment.as_bytes()) {
             match &*key {
                 "vary" => axes.push(read_axis(&text)?),
                 // Zero is refused below, with the limits.
                 "seeds" => seeds = text.parse().unwrap_or(0),
-                _ => _ = base.append_pair(&key, &text),
+                _ => base.push((key, text)),
             }
         }
-        let sweep = Self { base: read_link(&base.finish())?, axes, seeds };
+        let sweep = Self { base: read_pairs(&base)?, axes, seeds };
         sweep.plan().map(|_| sweep)
     }
 

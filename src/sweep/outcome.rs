@@ -9,7 +9,6 @@ use crate::metrics::Scores;
 use crate::theory::columns::Progress;
 use crate::trainer::Trainer;
 
-const JUDGED_SAMPLES: usize = 100_000;
 const PROGRESS_REPORTS: u32 = 40;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,7 +26,7 @@ async fn train(trainer: &mut Trainer, progress: Progress<'_>) -> Result<Scores> 
         trainer.step(steps.div_ceil(PROGRESS_REPORTS).min(steps - trainer.steps())).await?;
         progress(f64::from(trainer.steps()) / f64::from(steps));
     }
-    let mut scores = trainer.metrics(JUDGED_SAMPLES).await?;
+    let mut scores = trainer.metrics(None).await?;
     scores.extend(trainer.diagnostics().await?);
     Ok(scores)
 }

@@ -5,14 +5,12 @@ use safetensors::Dtype;
 use super::file::{Header, RunFile, damaged};
 use super::model::Model;
 use super::save::{CURVES, SAMPLES, SCORES, TIMELINE_STEPS, is_broken};
-use super::timeline::{Timeline, is_plain_name};
+use super::timeline::{MOST_NAMES, Timeline, is_plain_name};
 use super::{MOST_UPDATES_BY_HAND, Trainer};
 use crate::data::{MOST_DATA_BYTES, Samples, Supplied, Values};
 use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::memory::Memory;
-
-const MOST_NAMES: usize = 64;
 
 impl RunFile<'_> {
     /// The user's data, if the file holds it.
@@ -37,21 +35,22 @@ fn read_timeline(file: &RunFile, (prefix, dtype): (&str, Dtype), timeline: &mut 
     if !steps.is_sorted_by(|a, b| a < b) || steps.last() > Some(&file.header.steps) {
         return Err(damaged(format!("{steps_name} is out of order")));
     }
-    timeline.rows = steps.into_iter().map(|step| (step, Vec::new())).collect();
+    let mut columns: Vec<(String, Vec<f64>)> = Vec::new();
     for full_name in file.names().iter().filter(|name| **name != steps_name) {
         let Some(name) = full_name.strip_prefix(prefix).and_then(|rest| rest.strip_prefix('.')) else { continue };
+        if !is_plain_name(name) || columns.len() == MOST_NAMES {
+            return Err(damaged(format!("{full_name} is not a curve of a run")));
+        }
         let tensor = file.expect(full_name, dtype, &shape)?;
-        let column: Vec<f64> = match dtype {
+        let column = match dtype {
             Dtype::F32 => tensor.values::<f32>().into_iter().map(f64::from).collect(),
             _ => tensor.values(),
         };
-        // A score may be missing at some steps, and a curve may not.
-        let is_value = |value: &f64| value.is_finite() || (value.is_nan() && prefix == SCORES.0);
-        if !is_plain_name(name) || timeline.names.len() == MOST_NAMES || !column.iter().all(is_value) {
-            return Err(damaged(format!("{full_name} is not a curve of a run")));
-        }
         timeline.names.push(name.into());
-        timeline.rows.iter_mut().zip(column).for_each(|((_, row), value)| row.push(value));
+        columns.push((name.into(), column));
+    }
+    for (row, &step) in steps.iter().enumerate() {
+        timeline.record(step, columns.iter().map(|(name, column)| (&name[..], column[row])));
     }
     Ok(())
 }

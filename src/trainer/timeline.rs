@@ -1,5 +1,6 @@
 //! Named numbers along a whole run, thinned as it grows.
 
+pub const MOST_NAMES: usize = 64;
 const MOST_NAME_LENGTH: usize = 64;
 
 /// Whether a curve or a score could be called this. Such a name needs no quoting anywhere.
@@ -28,10 +29,10 @@ impl Timeline {
     pub(super) fn record<'a>(&mut self, step: u32, values: impl IntoIterator<Item = (&'a str, f64)>) {
         let mut row = Vec::with_capacity(self.names.len());
         for (name, value) in values.into_iter().filter(|(_, value)| value.is_finite()) {
-            let column = self.column(name).unwrap_or_else(|| {
+            if self.column(name).is_none() && self.names.len() < MOST_NAMES {
                 self.names.push(name.into());
-                self.names.len() - 1
-            });
+            }
+            let Some(column) = self.column(name) else { continue };
             row.resize(row.len().max(column + 1), f64::NAN);
             row[column] = value;
         }

@@ -68,10 +68,9 @@ fn format_of(out: Option<&Path>, trainer: &Trainer) -> Result<Format> {
 
 /// A failure of the run travels inside an `io::Error`.
 fn each_group(trainer: &mut Trainer, count: usize, mut visit: impl FnMut(&[f32]) -> io::Result<()>) -> io::Result<()> {
-    let (dim, size) = (trainer.experiment().latent.dim, trainer.dataset().size);
-    let latents = trainer.latents(count).map_err(io::Error::other)?.to_vec();
-    let mut groups = latents.chunks(GROUP_NUMBERS / size * dim);
-    groups.try_for_each(|group| visit(&block_on(trainer.generate(group)).map_err(io::Error::other)?))
+    let rows = GROUP_NUMBERS / trainer.dataset().size.max(trainer.experiment().latent.dim);
+    let mut group = |first: usize| block_on(trainer.sample_from(first, rows.min(count - first)));
+    (0..count).step_by(rows).try_for_each(|first| visit(&group(first).map_err(io::Error::other)?))
 }
 
 fn column_names(trainer: &Trainer) -> Vec<String> {
