@@ -2,13 +2,30 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output, Stdio};
 
 use saddle_gan::data::{decode, to_grey};
 use saddle_gan::experiment::write_link;
 use tempfile::TempDir;
 
 use super::*;
+
+pub fn spawn(command: &mut Command) -> Child {
+    command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+}
+
+#[cfg(unix)]
+fn wait_until(child: &mut Child, is_ready: impl Fn() -> bool) {
+    while !is_ready() {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+}
+
+#[cfg(unix)]
+fn send(child: &Child, signal: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -s {signal} {}", child.id())]).status().unwrap().success());
+}
 
 /// A folder to work in, with a tiny experiment in `tiny.json`.
 pub struct Desk(TempDir);
@@ -70,15 +87,9 @@ impl Desk {
     /// Starts a command that would not end, and sends it a signal once `is_ready`. Returns its exit code.
     #[cfg(unix)]
     pub fn signal(&self, line: &str, signal: &str, is_ready: impl Fn() -> bool) -> Option<i32> {
-        let mut child =
-            self.command(line).stdout(std::process::Stdio::null()).stderr(std::process::Stdio::null()).spawn().unwrap();
-        while !is_ready() {
-            assert_eq!(child.try_wait().unwrap(), None, "{line}");
-            std::thread::sleep(std::time::Duration::from_millis(5));
-        }
-        assert!(
-            Command::new("sh").args(["-c", &format!("kill -s {signal} {}", child.id())]).status().unwrap().success()
-        );
+        let mut child = spawn(&mut self.command(line));
+        wait_until(&mut child, is_ready);
+        send(&child, signal);
         child.wait().unwrap().code()
     }
 
@@ -218,6 +229,24 @@ fn a_signal_saves_the_run_and_even_a_kill_leaves_a_whole_checkpoint() {
         desk.run(&format!("train tiny.safetensors --out tiny.safetensors --steps {} --every 999999", steps + 5));
         assert_is_run(&desk.read("tiny.safetensors"), &format!("{}&steps=1000000000", tiny(2)), steps + 5);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_closed_terminal_saves_the_run_unless_it_is_under_nohup() {
+    let (desk, line) = (Desk::new(), "train tiny.json --steps 1000000000 --save-every 0 --backend cpu --out");
+    assert_eq!(desk.signal(&format!("{line} a"), "HUP", || desk.steps_in("a") > Some(0)), Some(130));
+    let mut nohup = Command::new("nohup");
+    let mut child =
+        spawn(nohup.current_dir(desk.path(".")).arg(env!("CARGO_BIN_EXE_saddle")).args(line.split(' ')).arg("b"));
+    wait_until(&mut child, || desk.steps_in("b") > Some(0));
+    send(&child, "HUP");
+    for _ in 0..3 {
+        let before = desk.steps_in("b");
+        wait_until(&mut child, || desk.steps_in("b") > before);
+    }
+    send(&child, "INT");
+    assert_eq!(child.wait().unwrap().code(), Some(130));
 }
 
 #[cfg(unix)]

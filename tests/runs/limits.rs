@@ -17,7 +17,7 @@ fn repeated(layers: &str, times: usize) -> String {
 
 #[test]
 fn absurd_links_are_refused_with_a_short_message_and_little_memory() {
-    let deeper: String = (0..150).map(|k| format!("&critic{}={}", ".0.main".repeat(10 * k), nested(10))).collect();
+    let deeper: String = (1..150).map(|k| format!("&critic{}={}", ".0.main".repeat(10 * k), nested(10))).collect();
     let bomb = {
         let mut experiment = experiment("");
         experiment.source = Some("a".repeat(50 << 20));
@@ -32,7 +32,7 @@ fn absurd_links_are_refused_with_a_short_message_and_little_memory() {
         (format!("preset=ring-ipm&critic={}", nested(63)), "critic: may nest"),
         (format!("critic={}", nested(20_000)), "critic: "),
         (format!("seed={}", "[".repeat(1_000_000)), "seed: "),
-        (deeper, "critic.0.main"),
+        (format!("preset=ring-ipm&critic={}{deeper}", nested(10)), "critic.0.main"),
         (
             format!(r#"critic=[{}{{"kind":"relu"}}]"#, repeated(r#"{"kind":"relu"}"#, 128)),
             "critic: may have at most 128",
@@ -95,7 +95,7 @@ fn the_longest_networks_compile_in_little_memory() {
         r#"{"kind":"residual","scale":1,"skip":[],"main":[{"kind":"tanh"}]}"#,
         r#"{"kind":"conv","out":3,"kernel":[11,11],"stride":1}"#,
         r#"{"kind":"upsample"},{"kind":"crop","size":[2,2]}"#,
-        r#"{"kind":"wide","width":4096,"out":4,"sharpness":1}"#,
+        r#"{"kind":"wide","width":512,"out":4,"sharpness":1}"#,
         &deepest[1..deepest.len() - 1],
     ];
     for (block, doublings) in plain.iter().map(String::as_str).chain(blocks).flat_map(|block| [(block, 0), (block, 5)])
@@ -104,7 +104,6 @@ fn the_longest_networks_compile_in_little_memory() {
             repeated(r#"{"kind":"upsample"}"#, doublings) + &repeated(block, 122 / block.matches("kind").count());
         let critic = format!(r#"critic=[{layers}{{"kind":"dense","out":1}}]"#);
         let link = format!(r#"preset=digits-relativistic&data={{"noise":[2,2,3]}}&batch=2&{critic}"#);
-        let link = if block.contains("wide") && doublings > 0 { continue } else { link };
         eprintln!("{block} {doublings}");
         let t = std::time::Instant::now();
         let outcome = within(128, || Cost::estimate(experiment(&link)));

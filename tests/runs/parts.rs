@@ -2,7 +2,7 @@
 
 use saddle_gan::sweep::{Outcome, Sweep};
 
-use super::command::Desk;
+use super::command::{Desk, spawn};
 use super::*;
 
 #[test]
@@ -30,13 +30,7 @@ fn merged_parts_give_the_table_of_the_whole_sweep() {
     assert_eq!(desk.run("sweep --merge part-3 part-1 part-2"), table);
     desk.fails("sweep --merge part-1 part-3", 1, "no folder holds the runs [2]");
 
-    let parts = [1, 2].map(|part| {
-        desk.command(&format!("{line} --part {part}/2"))
-            .stdout(std::process::Stdio::null())
-            .stderr(std::process::Stdio::null())
-            .spawn()
-            .unwrap()
-    });
+    let parts = [1, 2].map(|part| spawn(&mut desk.command(&format!("{line} --part {part}/2"))));
     assert!(parts.map(|mut part| part.wait().unwrap().success()) == [true; 2]);
     let shared: Vec<String> = desk.list(".").into_iter().filter(|name| name.starts_with("sweep-")).collect();
     assert_eq!((shared.len(), desk.text(&format!("{}/results.csv", shared[0]))), (1, table));

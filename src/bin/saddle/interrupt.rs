@@ -17,7 +17,24 @@ pub fn listen() -> Result<()> {
             std::process::exit(crate::INTERRUPTED.into());
         }
     };
-    ctrlc::set_handler(on_signal).map_err(|error| Error::invalid("Ctrl-C", error))
+    keeping_nohup(|| ctrlc::set_handler(on_signal)).map_err(|error| Error::invalid("Ctrl-C", error))
+}
+
+/// Under `nohup` a closed terminal is to be ignored, and ctrlc would handle it all the same.
+#[cfg(unix)]
+fn keeping_nohup<T>(set_handlers: impl FnOnce() -> T) -> T {
+    // SAFETY: to ignore a signal runs no code.
+    let ignore_hangup = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    let (before, outcome) = (ignore_hangup(), set_handlers());
+    if before == libc::SIG_IGN {
+        ignore_hangup();
+    }
+    outcome
+}
+
+#[cfg(not(unix))]
+fn keeping_nohup<T>(set_handlers: impl FnOnce() -> T) -> T {
+    set_handlers()
 }
 
 pub fn has_come() -> bool {
