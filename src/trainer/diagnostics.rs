@@ -4,7 +4,7 @@ use super::Trainer;
 use super::model::Model;
 use crate::compile::Goals;
 use crate::device::{Device, Loaded};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::graph::{Graph, hash};
 use crate::memory::State;
 use crate::metrics::Scores;
@@ -56,9 +56,13 @@ impl Diagnostics {
         Ok(Self { draw, program: device.load(program)?, names })
     }
 
-    async fn measure(&self, draw: u32, device: &mut Device) -> Result<Vec<f64>> {
-        device.write(self.draw.span, &[f32::from_bits(draw)]);
-        Ok(device.call(&self.program, [Vec::new()]).await?.into_iter().map(f64::from).collect())
+    async fn measure(&self, step: u32, draw: u32, device: &mut Device) -> Result<Vec<f64>> {
+        device.write(self.draw.span, &[f32::from_bits(hash(step, draw))]);
+        let values = device.call(&self.program, [Vec::new()]).await?;
+        match values.iter().position(|value| !value.is_finite()) {
+            Some(at) => Err(Error::Diverged { what: self.names.get(at).unwrap_or(&"a gradient").to_string(), step }),
+            None => Ok(values.into_iter().map(f64::from).collect()),
+        }
     }
 }
 
@@ -69,12 +73,12 @@ impl Trainer {
             Some(diagnostics) => diagnostics,
             none => none.insert(Diagnostics::new(&self.model, &mut self.device)?),
         };
-        let first = diagnostics.measure(hash(self.steps, 0), &mut self.device).await?;
+        let first = diagnostics.measure(self.steps, 0, &mut self.device).await?;
         let (mut scores, gradient): (Scores, _) =
             (diagnostics.names.iter().copied().zip(first.iter().copied()).collect(), diagnostics.names.len()..);
         if self.model.experiment.objective.is_ipm() {
             // One batch's squared norm would add the variance of its noise.
-            let second = diagnostics.measure(hash(self.steps, 1), &mut self.device).await?;
+            let second = diagnostics.measure(self.steps, 1, &mut self.device).await?;
             scores.insert("gradient_squared", dot(&first[gradient.clone()], &second[gradient]));
         }
         if let Some(&Layer::Wide { width, sharpness, .. }) = self.model.experiment.generator.first() {

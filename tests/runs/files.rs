@@ -175,6 +175,17 @@ fn what_is_not_finite_is_never_saved() {
 }
 
 #[test]
+fn what_is_not_finite_is_never_handed_back() {
+    let mut run = start(&tiny(2), CPU);
+    for name in ["generator.3", "generator.3.average"] {
+        run.write_state(name, &[f32::NAN; 2]).unwrap();
+    }
+    let outcomes = [block_on(run.sample(1)).err(), block_on(run.metrics(9)).err(), block_on(run.diagnostics()).err()];
+    assert!(outcomes.iter().all(|error| matches!(error, Some(Error::Diverged { .. }))), "{outcomes:?}");
+    assert!(run.scores().rows.is_empty());
+}
+
+#[test]
 fn a_lost_device_is_an_error_from_every_call_and_the_run_goes_on_from_its_file() {
     let mut run = start(&format!("{}&objective={}", tiny(2), OBJECTIVES[5]), WEBGPU);
     step(&mut run, 3);

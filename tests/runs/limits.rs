@@ -104,11 +104,7 @@ fn the_longest_networks_compile_in_little_memory() {
             repeated(r#"{"kind":"upsample"}"#, doublings) + &repeated(block, 122 / block.matches("kind").count());
         let critic = format!(r#"critic=[{layers}{{"kind":"dense","out":1}}]"#);
         let link = format!(r#"preset=digits-relativistic&data={{"noise":[2,2,3]}}&batch=2&{critic}"#);
-        eprintln!("{block} {doublings}");
-        let t = std::time::Instant::now();
-        let outcome = within(128, || Cost::estimate(experiment(&link)));
-        eprintln!("{outcome:?} {:?}", t.elapsed());
-        assert!(outcome.is_ok(), "{block}");
+        assert!(within(128, || Cost::estimate(experiment(&link))).is_ok(), "{block}");
     }
 }
 
