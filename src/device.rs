@@ -134,9 +134,8 @@ impl Device {
         }
         match &mut self.executor {
             Executor::Gpu(gpu) => gpu.allocate(banks),
-            Executor::Cpu(cpu) => cpu.allocate(banks)?,
+            Executor::Cpu(cpu) => cpu.allocate(banks),
         }
-        Ok(())
     }
 
     pub fn load(&mut self, program: Program) -> Result<Loaded> {

@@ -78,11 +78,13 @@ impl Gpu {
         Self { adapter, tuning, banks, steps, queued, in_flight, pacing, fetches, failure }
     }
 
-    pub fn allocate(&mut self, bank_words: &[usize]) {
+    /// Natively a want of memory shows at once. A browser reports it later, and the next read fails.
+    pub fn allocate(&mut self, bank_words: &[usize]) -> Result<()> {
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
         for &words in &bank_words[self.banks.len()..] {
             self.banks.push(self.buffer(words, usage));
         }
+        self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
     fn buffer(&self, words: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
