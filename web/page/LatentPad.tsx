@@ -1,5 +1,5 @@
 import type { TargetedPointerEvent } from "preact";
-import { formatOn } from "../plot/axes.ts";
+import { formatOn } from "../plot/ticks.ts";
 import { type Axis, MESH_SIDE, type RunInfo } from "../worker/protocol.ts";
 
 const LAST = MESH_SIDE - 1;

@@ -1,13 +1,11 @@
 // Points in their own units: their places in the view, and the axes that say so.
 
-import { type Axis, EXTENT, type Frame, type Space } from "../worker/protocol.ts";
+import type { Axis, Frame, Space } from "../worker/protocol.ts";
 import { across, down, type Pen, type Scene } from "./scene.ts";
 import { colour, font } from "./theme.ts";
+import { inView, ticks } from "./ticks.ts";
 
-const TICK_PIXELS = 80;
 const SMALLEST_LABELLED = 150;
-
-const inView = (value: number, axis?: Axis): number => (axis ? (value - axis.centre) / axis.unit : value);
 
 /** Some columns of points, in the units of the view. */
 export function project(points: Float32Array, { shape: [dim], axes }: Space, columns: number[]): Float32Array {
@@ -28,28 +26,6 @@ export function inViewUnits(scene: Scene): Scene {
     arrows: frame.arrows?.map((slope, i) => slope * axes[i % axes.length].unit),
   });
   return { ...scene, real: place(scene.real), frames: scene.frames.map(convert) };
-}
-
-/** With as many digits as tell apart values that are `step` apart. */
-export function formatOn(value: number, step: number): string {
-  const power = Math.floor(Math.log10(step) + 1e-9);
-  if (Math.abs(value) < 10 ** power / 2) return "0";
-  if (power >= -4 && power < 5) return value.toFixed(Math.max(0, -power));
-  const digits = Math.floor(Math.log10(Math.abs(value)) + 1e-9) - power;
-  return value.toExponential(Math.max(0, Math.min(digits, 8))).replace("e+", "e");
-}
-
-/** Round values along an axis `length` pixels long, clear of its ends: each one's place in the view, and its label. */
-export function ticks(axis: Axis, length: number): [place: number, label: string][] {
-  const rough = (2 * EXTENT * axis.unit) / Math.max(3, length / TICK_PIXELS);
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((factor) => 1.3 * factor * power >= rough) ?? 10);
-  const first = Math.ceil((axis.centre - axis.unit) / step);
-  const count = Math.floor((axis.centre + axis.unit) / step) - first + 1;
-  return Array.from({ length: count }, (_, i) => [
-    inView((first + i) * step, axis),
-    formatOn((first + i) * step, step),
-  ]);
 }
 
 /** Text that can be read over points. */

@@ -1,9 +1,10 @@
 // Points in more than two dimensions: a few columns, each against every other.
 
-import { formatOn, label, project, shortened, ticks } from "./axes.ts";
+import { label, project, shortened } from "./axes.ts";
 import { paintProfiles } from "./paint-line.ts";
 import { across, down, type Pen, type Scene } from "./scene.ts";
 import { colour, font } from "./theme.ts";
+import { formatOn, ticks } from "./ticks.ts";
 
 export const COLUMNS_AT_ONCE = 4;
 const POINTS = 600;

@@ -92,8 +92,6 @@ export interface RunReport {
 }
 
 export interface Report {
-  /** Present when these are new runs. */
-  opened?: RunInfo[];
   playing: boolean;
   runs: RunReport[];
 }

@@ -3,6 +3,7 @@ import type { Experiment } from "../../pkg/saddle.js";
 import { messageOf } from "../lib/errors.ts";
 import { Queue } from "../lib/queue.ts";
 import type { Backend } from "../lib/trainer.ts";
+import { exportPart, type Part, type PartRequest } from "./export-part.ts";
 import { errorName, isPanic, type News, type OpenedRun, type Plan, type SavedRun, type Snapshot } from "./messages.ts";
 import { openRuns } from "./open-runs.ts";
 import { Chore, Chunker, rest, SnapshotClock, Throttle } from "./pacing.ts";
@@ -127,6 +128,13 @@ export class Session {
       const run = this.#runs[index];
       if (!run || run.failed) return undefined;
       return { file: new Blob([(await run.trainer.save()) as BlobPart]), step: run.trainer.steps };
+    });
+  }
+
+  exportPart(index: number, request: PartRequest): Promise<Part> {
+    return this.#queue.run(() => {
+      if (!this.#runs[index]) throw new Error("the run is no longer open");
+      return exportPart(this.#runs[index].trainer, request);
     });
   }
 

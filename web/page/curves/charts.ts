@@ -18,14 +18,14 @@ const GRAMS = [3, 1, 2, 4, 5, 6];
 
 const CHARTS: ChartSpec[] = [
   {
-    title: "Fréchet distance, random features",
-    help: "Between generated and real samples, on fixed random features. It is not Inception FID, and cannot be compared with it. Real samples score the floor.",
+    title: "Fréchet distance (not FID)",
+    help: "Between generated and real samples, on fixed features that need no training. It is not Inception FID, and cannot be compared with it. Real samples score the floor.",
     curves: { frechet: "distance" },
     reference: ["frechet_floor", "floor"],
   },
   {
     title: "Precision",
-    help: "The share of generated samples that lie among real ones. It falls when samples look wrong.",
+    help: "The share of generated samples that lie among real ones. Samples near the data's mean count too, even if they look wrong, so read it with recall.",
     curves: { precision: "precision" },
     reference: ["precision_floor", "real data"],
   },
