@@ -4,7 +4,7 @@ mod common;
 
 use common::{CPU, TARGETS, WEBGPU, open, own};
 use pollster::block_on;
-use saddle_gan::data::{Data, Dataset, Samples, Supplied, Values};
+use saddle_gan::data::{Data, Dataset, Samples, Supplied, Values, from_grey};
 use saddle_gan::device::Device;
 use saddle_gan::experiment::resolve;
 use saddle_gan::metrics::{Extractor, FeatureJudge, Gaussian, Grams, Manifold, Scores, TextJudge, shuffled_rows};
@@ -241,8 +241,8 @@ fn both_back_ends_score_alike_and_training_is_not_disturbed() {
 
 #[test]
 fn nearest_rows_are_those_of_a_plain_search() {
-    // More rows than one block holds, and more samples than one call takes.
-    let (rows, asked) = (4200, 35);
+    // More rows than one read brings, and more samples than one call takes.
+    let (rows, asked) = (33_000, 35);
     let sets: [(&[usize], f32); 2] = [(&[2], 500.0), (&[3, 2, 3], 1.0)];
     for (target, (shape, unit)) in TARGETS.into_iter().flat_map(|target| sets.map(|set| (target, set))) {
         let size: usize = shape.iter().product();
@@ -269,6 +269,27 @@ fn nearest_rows_are_those_of_a_plain_search() {
             assert!((spacing[at] - plain(&seen[row * size..][..size], row).1).abs() < 1e-5, "{}: {shape:?}", target.0);
         }
     }
+}
+
+#[test]
+fn a_copy_is_told_from_images_one_grey_level_away() {
+    let (shape, size) = ([32, 32, 3], 3072);
+    let image = |row: u8| [vec![from_grey(row)], vec![from_grey(250); size - 1]].concat();
+    let images: Vec<f32> = (0..50).flat_map(image).collect();
+    let mut run = tiny(json!({ "own": shape }), own(&shape, &images), CPU);
+    let nearest = block_on(run.nearest(&images)).unwrap();
+    assert_eq!((nearest.rows, nearest.distances), ((0..50).collect(), vec![0.0; 50]));
+    assert!(block_on(run.spacing(99)).unwrap().iter().all(|apart| (apart * 127.5 - 1.0).abs() < 1e-4));
+}
+
+#[test]
+fn samples_and_training_rows_come_in_parts() {
+    let mut run = tiny(json!("digits"), Supplied::Nothing, CPU);
+    let parts: Vec<f32> = (0..5).flat_map(|part| block_on(run.sample_from(700 * part, 700)).unwrap()).collect();
+    assert_eq!(parts, block_on(tiny(json!("digits"), Supplied::Nothing, CPU).sample(3500)).unwrap());
+    let rows: Vec<f32> = (0..4).flat_map(|part| run.training_rows(700 * part, 700).unwrap()).collect();
+    assert_eq!(rows, run.real(1797).unwrap());
+    assert!(block_on(run.sample_from(usize::MAX, 1)).is_err());
 }
 
 #[test]

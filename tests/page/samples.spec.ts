@@ -175,7 +175,8 @@ test("the user's points are drawn and exported in their own units", async ({ lab
   const points = Array.from({ length: 999 }, (_, i) => (i % 2 ? [1e6 + (i % 3), 0.001] : [1e6 + 1000, 0.002]));
   const own = { shape: [1000, 2], values: [...points.flat(), 1e6, 5], columns: ["=price", "rate, yearly"] };
   const seen = await openOwn(lab, own, 5000);
-  for (const layer of ["Generated", "Critic"]) await expectRedraw(lab.pictures, () => lab.button(layer).click());
+  await expect(page.getByTestId("summary")).toContainText("100% out of view");
+  await expectRedraw(lab.pictures, () => lab.button("Critic").click());
   const [near, far] = [1 / 12, 11 / 12];
   const [paper, ...clusters] = [
     [0.5, 0.5],
@@ -195,7 +196,7 @@ test("the user's points are drawn and exported in their own units", async ({ lab
 });
 
 test("points in many dimensions are shown four columns at a time, and scored", async ({ lab }) => {
-  await lab.train(`${SMALL}&data={"noise":[6]}`, 2);
+  await lab.train('preset=ring-fogan&batch=32&data={"noise":[6]}', 2);
   await expect(lab.chart("Fréchet distance (not FID)").getByRole("listitem")).toHaveText([/distance \d/, /floor \d/]);
   const columns = lab.page.getByRole("slider", { name: "Columns" });
   await expectRedraw(lab.pictures, () => columns.press("End"));

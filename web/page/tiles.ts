@@ -6,7 +6,7 @@ import type { Lab } from "../state/lab.ts";
 import type { RunRecord } from "../state/run-record.ts";
 import type { LayerName } from "../state/view.ts";
 import { hasExactCritic } from "../worker/protocol.ts";
-import { nearnessNote, scoreNote } from "./samples/notes.ts";
+import { hiddenNote, nearnessNote, scoreNote } from "./samples/notes.ts";
 
 export interface Tile {
   title: string;
@@ -42,7 +42,8 @@ export function tilesAt(lab: Lab, step: number): Tile[] {
     const { info, timeline } = record;
     const title = records.length > 1 ? `${runLetter(run)} · ${titles[run] ?? ""}` : titles[0];
     const scene = { space: info, real: info.real, frames: timeline.upTo(step), layers, firstColumn };
-    return { title, run, note: scoreNote(record, step), scene };
+    const notes = [hiddenNote(info, scene.frames.at(-1)), scoreNote(record, step)];
+    return { title, run, note: notes.filter(Boolean).join(" · "), scene };
   });
   const selected = tiles[lab.selected] ?? tiles[0];
   if (!selected) return tiles;

@@ -1,8 +1,11 @@
 // The few words beside a picture's title.
 
 import { formatValue } from "../../plot/format.ts";
+import { inView } from "../../plot/ticks.ts";
 import type { RunRecord } from "../../state/run-record.ts";
-import type { Neighbours, Space } from "../../worker/protocol.ts";
+import { EXTENT, type Frame, type Neighbours, type Space } from "../../worker/protocol.ts";
+
+const NOTED_PERCENT = 5;
 
 /** The score that says most about a run. */
 export function scoreNote(record: RunRecord, step: number): string {
@@ -14,6 +17,18 @@ export function scoreNote(record: RunRecord, step: number): string {
   if (jsd !== undefined) return `3-gram JSD ${jsd.toFixed(2)}`;
   if (tv === undefined) return "";
   return `${modes === undefined ? "" : `${modes}/${formatValue(total)} modes · `}TV ${tv.toFixed(2)}`;
+}
+
+/** Axes leave out the data's outliers, so a generator's points may be missed too. */
+export function hiddenNote({ axes }: Space, frame?: Frame): string {
+  if (!axes || axes.length > 2 || !frame) return "";
+  const { samples } = frame;
+  let hidden = 0;
+  for (let at = 0; at < samples.length; at += axes.length) {
+    if (axes.some((axis, column) => Math.abs(inView(samples[at + column], axis)) > EXTENT)) hidden++;
+  }
+  const percent = Math.round((100 * hidden * axes.length) / samples.length);
+  return percent >= NOTED_PERCENT ? `${percent}% out of view` : "";
 }
 
 const median = (values: Float32Array): number | undefined => values.toSorted()[values.length >> 1];
