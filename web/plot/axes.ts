@@ -5,6 +5,7 @@ import { across, down, type Pen, type Scene } from "./scene.ts";
 import { colour, font } from "./theme.ts";
 import { inView, ticks } from "./ticks.ts";
 
+const LABEL_GAP = 8;
 const SMALLEST_LABELLED = 150;
 
 /** Some columns of points, in the units of the view. */
@@ -43,15 +44,24 @@ export function shortened(name: string, room: number): string {
   return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : name;
 }
 
+/** Ticks along the foot, but for those whose labels would be cut off or touch. */
+export function paintFoot(pen: Pen, side: number, axis: Axis): void {
+  let free = 0;
+  for (const [place, text] of ticks(axis, side)) {
+    const [x, half] = [across(place, side), pen.measureText(text).width / 2];
+    if (x - half < free || x + half > side) continue;
+    free = x + half + LABEL_GAP;
+    pen.fillRect(x - 0.5, side - 3, 1, 3);
+    label(pen, text, x, side - 6, "center");
+  }
+}
+
 /** Ticks and names just inside the foot and the left edge. */
 export function paintAxes(pen: Pen, side: number, [x, y]: Axis[]): void {
   if (side < SMALLEST_LABELLED) return;
   pen.font = font(11);
   pen.fillStyle = colour("muted");
-  for (const [place, text] of ticks(x, side)) {
-    pen.fillRect(across(place, side) - 0.5, side - 4, 1, 4);
-    label(pen, text, across(place, side), side - 8, "center");
-  }
+  paintFoot(pen, side, x);
   for (const [place, text] of y ? ticks(y, side) : []) {
     if (down(place, side) < 26 || down(place, side) > side - 26) continue;
     pen.fillRect(0, down(place, side) - 0.5, 4, 1);

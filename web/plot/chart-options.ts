@@ -67,7 +67,8 @@ export function plotOptions(
         dash: dash?.map((length) => length * uPlot.pxRatio),
         width: dash ? 1.25 : 1.6,
         spanGaps: true,
-        points: { show: false },
+        // A line through one point would not be seen.
+        points: { show: (plot: uPlot) => plot.data[0].length === 1, fill: colour(name) },
       })),
     ],
     cursor: {

@@ -1,10 +1,10 @@
 // Points in more than two dimensions: a few columns, each against every other.
 
-import { label, project, shortened } from "./axes.ts";
+import { label, paintFoot, project, shortened } from "./axes.ts";
 import { paintProfiles } from "./paint-line.ts";
 import { across, down, type Pen, type Scene } from "./scene.ts";
 import { colour, font } from "./theme.ts";
-import { formatOn, ticks } from "./ticks.ts";
+import { formatOn } from "./ticks.ts";
 
 export const COLUMNS_AT_ONCE = 4;
 const POINTS = 600;
@@ -46,7 +46,7 @@ function paintColumn(pen: Pen, side: number, { space, real, frames, layers }: Sc
   if (!axis) return;
   pen.font = font(10);
   pen.fillStyle = colour("muted");
-  for (const [place, text] of ticks(axis, side)) label(pen, text, across(place, side), side - 5, "center");
+  paintFoot(pen, side, axis);
   pen.font = font(12, 600);
   pen.fillStyle = colour("ink");
   label(pen, shortened(axis.name, side - 8), 6, 15, "left");

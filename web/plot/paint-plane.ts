@@ -21,7 +21,7 @@ export function paintPlane(pen: Pen, side: number, { space, real, frames, layers
   if (mesh && meshNode !== undefined) paintMarker(pen, side, mesh[2 * meshNode], mesh[2 * meshNode + 1]);
   if (space.axes) paintAxes(pen, side, space.axes);
   // With axes, the foot of the picture is theirs.
-  if (critic && side >= 260) paintHeatLegend(pen, side, space.axes ? 16 : side - 34, critic);
+  if (critic && side >= 260) paintHeatLegend(pen, side, space.axes ? 34 : side - 34, critic);
 }
 
 export function paintPoints(pen: Pen, side: number, points: Float32Array, fill: string): void {

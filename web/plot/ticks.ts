@@ -9,7 +9,7 @@ export const inView = (value: number, axis?: Axis): number => (axis ? (value - a
 export function formatOn(value: number, step: number): string {
   const power = Math.floor(Math.log10(step) + 1e-9);
   if (Math.abs(value) < 10 ** power / 2) return "0";
-  if (power >= -4 && power < 5) return value.toFixed(Math.max(0, -power));
+  if (power < 5 && power >= (Math.abs(value) < 1e-3 ? -4 : -9)) return value.toFixed(Math.max(0, -power));
   const digits = Math.floor(Math.log10(Math.abs(value)) + 1e-9) - power;
   return value.toExponential(Math.max(0, Math.min(digits, 8))).replace("e+", "e");
 }

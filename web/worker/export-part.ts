@@ -25,20 +25,16 @@ export async function exportPart(trainer: Trainer, { side, first, count }: PartR
   const values = await (side === "real" ? trainer.trainingRows(first, count) : trainer.sampleFrom(first, count));
   const step = trainer.steps;
   if (trainer.kind !== "images") return { step, values, pngs: [] };
-  return { step, values: new Float32Array(), pngs: await encode(values, trainer.shape) };
+  return { step, values: new Float32Array(), pngs: await encodeAll(values, trainer.shape) };
 }
 
-function encode(images: Float32Array, shape: number[]): Promise<Uint8Array[]> {
+/** As RGB, which every FID tool reads. A canvas would add alpha, and in a private window noise. */
+async function encodeAll(images: Float32Array, shape: number[]): Promise<Uint8Array[]> {
+  const { encode } = await import("fast-png");
   const [[height, width], size] = [shape, sizeOf(shape)];
-  const canvas = new OffscreenCanvas(width, height);
-  // Without alpha the files are RGB, which every FID tool reads.
-  const pen = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
   const pixels = new ImageData(width, height);
-  return Promise.all(
-    Array.from({ length: images.length / size }, async (_, image) => {
-      writeRgba(images.subarray(image * size), shape, pixels, 0, 0);
-      pen?.putImageData(pixels, 0, 0);
-      return new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
-    }),
-  );
+  return Array.from({ length: images.length / size }, (_, image) => {
+    writeRgba(images.subarray(image * size), shape, pixels, 0, 0);
+    return encode({ width, height, channels: 3, data: pixels.data.filter((_, at) => at % 4 < 3) });
+  });
 }
