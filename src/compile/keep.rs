@@ -1,10 +1,13 @@
 //! Decides which nodes are computed once and kept, and which are recomputed inside each kernel that needs them.
 
 use crate::graph::{Binary, Node, NodeId, Op, SHORT_AXIS};
+use crate::memory::BANK_WORDS;
 
 /// A node this many times larger than everything it is made from, such as the differences of all pairs of points,
 /// is quicker to recompute than to store and load.
 const EXPANSION: usize = 16;
+/// But not through a chain of more operations than this, or each layer of a long network would redo all before it.
+const LONGEST_CHAIN: usize = 64;
 /// Below this size, keeping a node costs next to nothing.
 const SMALL_SIZE: usize = 4096;
 /// The most work, in simple operations an element, that is done again to save a store and a load.
@@ -114,6 +117,7 @@ impl<'a> Decisions<'a> {
         }
         // The work to recompute an element, and the size of the largest stored tensor that it comes from.
         let mut costs = vec![(0usize, 0usize); users.len()];
+        let mut chains = vec![0usize; users.len()];
         for id in (0..users.len()).filter(|&id| !users[id].is_empty()) {
             let (node, size) = (&self.nodes[id], self.nodes[id].size());
             let below = self.inputs(id).fold(0usize, |sum, input| sum.saturating_add(costs[input].0));
@@ -126,15 +130,18 @@ impl<'a> Decisions<'a> {
                 Op::Reduce(_) => (below.saturating_add(1).saturating_mul(self.depth(id)), source),
                 _ => (below.saturating_add(1), source),
             };
+            let chain = 1 + self.inputs(id).map(|input| chains[input]).max().unwrap_or(0);
             let is_repeated = users[id].iter().any(|&user| self.nodes[user].op == Op::Broadcast);
             let is_worth_keeping = match node.op {
                 Op::Constant(_) | Op::Position | Op::Broadcast | Op::Window(_) => false,
                 // A kernel of their own for random keys would hold back everything that draws from them.
                 Op::Binary(Binary::Integer(_)) if size == 1 => false,
+                _ if chain > LONGEST_CHAIN && size <= BANK_WORDS => true,
                 _ if size > SMALL_SIZE && size / EXPANSION > source => false,
                 _ => is_repeated || (home[id] == id && work > CHEAP_WORK),
             };
             self.kept[id] |= is_worth_keeping;
+            chains[id] = if self.kept[id] { 0 } else { chain };
             costs[id] = if self.kept[id] || self.is_given(id) { (LOAD_WORK, size) } else { (work, source) };
         }
     }
