@@ -2,39 +2,60 @@
 // With --quick the build is incremental, the module is larger and slower, and an extras.js that exists is kept unless
 // --extras is given too.
 
-import { existsSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { ensureRust, ensureWasmBindgen, WASM_TARGET } from "./install/rust.mjs";
-import { root, run } from "./shell.mjs";
+import { outputOf, root, run } from "./shell.mjs";
 
 const { quick, extras } = parseArgs({ options: { quick: { type: "boolean" }, extras: { type: "boolean" } } }).values;
 const profile = quick ? "release" : "web";
 
+/** A hash of all that the modules are made from. Cargo remembers only the one that it built last. */
+function fingerprint() {
+  const within = (/** @type {string} */ folder) =>
+    readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).map((name) => join(folder, name));
+  const paths = ["Cargo.toml", "Cargo.lock", "scripts/build-wasm.mjs", ...[".cargo", "src", "shaders"].flatMap(within)];
+  const hash = createHash("sha256").update(`${profile} ${outputOf("rustc", ["-V"])} ${process.env.RUSTFLAGS}`);
+  for (const path of paths.sort().filter((path) => statSync(join(root, path)).isFile())) {
+    hash.update(path).update(readFileSync(join(root, path)));
+  }
+  return hash.digest("hex");
+}
+
 /**
- * @param {string} name
- * @param {string[]} features
+ * Puts like functions together, which gzip rewards. Binaryen's optimising passes gain less, and change the hot loops.
+ * @param {string} module
  */
-function build(name, features) {
+function shrink(module) {
+  const wasmOpt = fileURLToPath(import.meta.resolve("binaryen/bin/wasm-opt"));
+  const passes = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+  run(process.execPath, [wasmOpt, module, ...passes, "--output", module]);
+}
+
+/**
+ * @param {"saddle" | "extras"} name
+ * @param {string} sources
+ */
+function build(name, sources) {
+  const stamp = join(root, "pkg", `${name}.stamp`);
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === sources) return;
+  rmSync(stamp, { force: true });
+
   // Cargo skips link-time optimisation of a library that is also an rlib, so ask for the cdylib alone.
-  run("cargo", [
-    "rustc",
-    "--lib",
-    "--crate-type",
-    "cdylib",
-    "--target",
-    WASM_TARGET,
-    "--profile",
-    profile,
-    ...features,
-  ]);
+  const library = ["--lib", "--crate-type", "cdylib", ...(name === "extras" ? ["--features", "extras"] : [])];
+  run("cargo", ["rustc", ...library, "--target", WASM_TARGET, "--profile", profile]);
   const module = join(process.env.CARGO_TARGET_DIR || "target", WASM_TARGET, profile, "saddle_gan.wasm");
-  const strip = quick ? [] : ["--remove-name-section", "--remove-producers-section"];
-  run("wasm-bindgen", [module, "--target", "web", "--out-dir", "pkg", "--out-name", name, ...strip]);
+  run("wasm-bindgen", [module, "--target", "web", "--out-dir", "pkg", "--out-name", name]);
+  if (!quick) shrink(`pkg/${name}_bg.wasm`);
+  writeFileSync(stamp, sources);
 }
 
 ensureRust();
 ensureWasmBindgen();
 
-if (!quick || extras || !existsSync(join(root, "pkg/extras.js"))) build("extras", ["--features", "extras"]);
-build("saddle", []);
+const sources = fingerprint();
+if (!quick || extras || !existsSync(join(root, "pkg/extras.js"))) build("extras", sources);
+build("saddle", sources);

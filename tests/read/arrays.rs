@@ -97,6 +97,7 @@ fn the_range_of_an_array_s_pixels_is_found() {
     assert_eq!(pixels(&image("<f4", &floats(&[0.0, 1.0, 128.0, 200.0]))), [0, 1, 128, 200]);
     assert_eq!(pixels(&image(">u2", &[0, 0, 1, 1, 128, 128, 255, 255])), [0, 1, 128, 255]);
     assert_eq!(pixels(&image("|b1", &[0, 1, 1, 0])), [0, 255, 255, 0]);
+    assert_refused(read("a.npy", npy("|u1", false, &[8, 8, 3], &[0; 192])), &["a.npy", "one image"]);
     let as_images = Options { kind: Some(Kind::Images), ..Options::default() };
     let flattened = read_with("a.npy", npy("|u1", false, &[1, 4], &[1, 2, 3, 4]), &as_images).unwrap();
     assert_eq!(flattened.samples.shape, [1, 2, 2, 1]);

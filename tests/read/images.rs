@@ -83,7 +83,8 @@ fn one_picture_is_a_density_of_its_ink() {
     let on_white = [[255; 4], [0, 0, 0, 255], [170, 170, 170, 255]];
     let on_black = [[0, 0, 0, 255], [255; 4], [85, 85, 85, 255]];
     let on_nothing = [[0; 4], [255; 4], [0, 0, 0, 85]];
-    for [ground, strong, faint] in [on_white, on_black, on_nothing] {
+    let on_paper = [[200, 200, 200, 255], [50, 50, 50, 255], [250, 250, 250, 255]];
+    for [ground, strong, faint] in [on_white, on_black, on_nothing, on_paper] {
         let picture = png(4, 8, |y, x| {
             if (y, x) == (1, 1) {
                 strong
@@ -103,5 +104,7 @@ fn one_picture_is_a_density_of_its_ink() {
         assert!((upper_left as f64 / points.len() as f64 - 0.75).abs() < 0.01);
         assert_eq!(numbers(&read_with("sketch.png", &picture, &first(5)).unwrap()), &numbers(&reading)[..10]);
     }
+    let split = read("split.png", png(8, 8, |_, x| if x < 3 { [0, 0, 0, 255] } else { [255; 4] })).unwrap();
+    assert!(numbers(&split).iter().step_by(2).all(|&x| x <= -0.25));
     assert_refused(read("blank.png", flat(4, 4, [200; 3])), &["blank.png", "blank,"]);
 }

@@ -36,7 +36,9 @@ impl Platform for Endless<'_> {
 fn a_set_past_the_limit_is_refused_at_once_and_its_first_samples_can_be_taken() {
     let picture = png(1, 1, |_, _| [0; 4]);
     let (array, table) = (idx(8, &[1_000_000, 32, 32], &[]), npy("<f4", false, &[100_000_000, 2], &[]));
-    let cases: [(&str, usize, u64, &[u8], &[u8], usize); 6] = [
+    // Extension, files, the size of each, head, unit, and the samples that fit.
+    type Case<'a> = (&'a str, usize, u64, &'a [u8], &'a [u8], usize);
+    let cases: [Case; 6] = [
         ("jpg", 202_599, picture.len() as u64, &picture, b" ", 43_690),
         ("", 99, 41 << 20, b"", b"The quick brown fox , it is said , jumps over the lazy dog .\n", 1 << 24),
         ("csv", 1, 5 << 30, b"x,y\n", b"0.5,1.5\n", 1 << 26),
@@ -75,6 +77,7 @@ fn bombs_are_refused_before_they_are_unpacked() {
         ("a.zip", modest, "damaged"),
         ("a.png", vast, "million pixels"),
         ("a.csv", "7".repeat(5 << 20).into(), "longer than 2 MiB"),
+        ("a.csv", "1,".repeat(500_000).into(), "65,536 columns"),
         ("a.npy", npy("<f4", false, &[1, 1_000_000_000], &[]), "at most 64 MiB"),
         ("a.idx", gzip(idx(8, &[u32::MAX, 28, 28], &varied(100_000))), "Set limit"),
         ("a.idx", gzip(idx(8, &[600_000, 28, 28], &varied(100_000))), "cut short"),

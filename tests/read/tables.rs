@@ -81,7 +81,7 @@ fn an_ambiguous_table_is_refused_with_its_cause_until_an_option_settles_it() {
         }
     }
     assert_refused(read("odd.csv", "x,y\n1,5,2,25\n3,5,4,75\n"), &["2 names", "4 cells on line 2", "decimal"]);
-    assert_refused(read("odd.csv", "1.5,2\n1,2,3\n4,5,6,7\n"), &["different lengths", "line 1"]);
+    assert_refused(read("odd.csv", "1.5,2\n1,2,3\n4,5,6,7\n"), &["different lengths", "2 on line 1"]);
     assert_refused(read("odd.csv", "x,y,note\n1,2,a\n3,4,\"b\n5,6,c\n7,8,d\n"), &["quote on line 3"]);
     assert_refused(read("odd.csv", "name\nAda\nEmmy\n"), &["no rows of numbers", "kind"]);
     assert_refused(read("odd.csv", ""), &["odd.csv", "empty"]);

@@ -47,6 +47,10 @@ fn the_rarest_characters_share_a_symbol() {
 fn text_with_numbers_in_it_is_text_unless_kind_says_otherwise() {
     let streets = "12 High\n7 Mill\n100 Park\n";
     assert_eq!(lines(&read("streets.txt", streets).unwrap()).0[2], "100 Park");
+    for text in ["r2d2\nc3po\n", "2024-01-02\n1999-12-31\n"] {
+        assert_eq!(lines(&read("names.txt", text).unwrap()).0, text.lines().collect::<Vec<_>>());
+    }
+    assert_refused(read("numbers.txt", "height\n1,5\n2,25\n"), &["ambiguous"]);
     let read_as =
         |kind, name, text| read_with(name, text, &Options { kind: Some(kind), ..Options::default() }).unwrap();
     assert_eq!(numbers(&read_as(Kind::Points, "streets.txt", streets)), [12.0, 7.0, 100.0]);

@@ -92,6 +92,12 @@ pub async fn read(job: &mut Job<'_, impl Platform>, entries: &[Entry]) -> Result
     job.input.expect(arrays.iter().map(|array| array.entry), 1);
     match (job.options.kind, header.shape.len()) {
         (Some(Kind::Points), _) | (None, 0 | 1) => read_points(job, &arrays).await,
+        (None, 2) if header.shape[0] > 4 && header.shape[1] <= 4 => {
+            let remedy = "Stack images as [n, height, width, channels], or set kind";
+            Err(entry
+                .fault(format!("is ambiguous: it may be one image, or have samples of {:?}. {remedy}", header.shape))
+                .into())
+        }
         _ => {
             let reason =
                 || format!("has samples of shape {:?}, which are not images of 1, 3 or 4 channels", header.shape);

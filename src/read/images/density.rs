@@ -11,42 +11,36 @@ use crate::read::report::counted;
 use crate::read::{Job, Kind};
 
 const POINTS: usize = 1 << 16;
+/// An edge whose levels mostly lie this close together is a plain background, such as paper.
+const PLAIN_SPREAD: u8 = 32;
 
-/// What stands out from the background, which is whatever the picture's edge is like.
-#[derive(Clone, Copy)]
-enum Ink {
-    Opaque,
-    Dark,
-    Light,
+/// The levels along the picture's edge that a tenth, a half and nine tenths of it are below.
+fn edge_levels(levels: &[u8], [height, width]: [usize; 2]) -> [u8; 3] {
+    let rows = (0..width).flat_map(|x| [x, (height - 1) * width + x]);
+    let columns = (0..height).flat_map(|y| [y * width, (y + 1) * width - 1]);
+    let mut edge: Vec<u8> = rows.chain(columns).map(|at| levels[at]).collect();
+    edge.sort_unstable();
+    [1, 5, 9].map(|tenths| edge[edge.len() * tenths / 10])
 }
 
-impl Ink {
-    fn of(picture: &Picture) -> Self {
-        let [height, width] = picture.size;
-        let rows = (0..width).flat_map(|x| [x, (height - 1) * width + x]);
-        let edge = rows.chain((0..height).flat_map(|y| [y * width, (y + 1) * width - 1]));
-        let is_mostly_low = |ink: Self| {
-            let levels = edge.clone().map(|at| ink.level(&picture.bytes[at * picture.channels..][..picture.channels]));
-            levels.filter(|&level| level < 128).count() > height + width
-        };
-        [Self::Opaque, Self::Light].into_iter().find(|&ink| is_mostly_low(ink)).unwrap_or(Self::Dark)
+/// How much ink each pixel has, and where that is in words.
+fn ink(picture: &Picture) -> (Vec<u8>, &'static str) {
+    let opacities: Vec<u8> = picture.pixels().map(|pixel| pixel.get(3).copied().unwrap_or(u8::MAX)).collect();
+    if edge_levels(&opacities, picture.size)[1] == 0 {
+        return (opacities, "is opaque");
     }
-
-    fn level(self, pixel: &[u8]) -> u8 {
-        let light = || (brightness(colour(pixel)) + 0.5) as u8;
-        match self {
-            Self::Opaque => pixel.get(3).copied().unwrap_or(255),
-            Self::Dark => 255 - light(),
-            Self::Light => light(),
-        }
-    }
+    let levels: Vec<u8> = picture.pixels().map(|pixel| (brightness(colour(pixel)) + 0.5) as u8).collect();
+    let ([low, high], place) = match edge_levels(&levels, picture.size) {
+        [low, _, high] if high - low <= PLAIN_SPREAD => ([low, high], "stands out from its background"),
+        [_, 128..=255, _] => ([levels.iter().copied().fold(0, u8::max); 2], "is dark"),
+        _ => ([levels.iter().copied().fold(u8::MAX, u8::min); 2], "is light"),
+    };
+    (levels.into_iter().map(|level| level.abs_diff(level.clamp(low, high))).collect(), place)
 }
 
-/// Points with y up and the longer side from -1 to 1, unless the picture is blank.
-fn draw(picture: &Picture, ink: Ink, count: usize) -> Option<Vec<f32>> {
-    let levels: Vec<u8> = picture.pixels().map(|pixel| ink.level(pixel)).collect();
-    let background = *levels.iter().min()?;
-    let weights = levels.iter().map(|level| u64::from(level - background));
+/// Points with y up and the longer side from -1 to 1, unless there is no ink.
+fn draw(ink: &[u8], [height, width]: [usize; 2], count: usize) -> Option<Vec<f32>> {
+    let weights = ink.iter().copied().map(u64::from);
     let total = Some(weights.clone().sum::<u64>()).filter(|&total| total > 0)?;
 
     // Draws are met in order in one sweep over the pixels, but keep their own order among the points.
@@ -55,7 +49,7 @@ fn draw(picture: &Picture, ink: Ink, count: usize) -> Option<Vec<f32>> {
         |point: usize| ((random.uniform() * total as f64) as u64, point, [random.uniform(), random.uniform()]);
     let mut draws: Vec<_> = (0..count).map(&mut draw).collect();
     draws.sort_unstable_by_key(|&(place, ..)| place);
-    let ([height, width], half) = (picture.size, picture.size[0].max(picture.size[1]) as f64 / 2.0);
+    let half = height.max(width) as f64 / 2.0;
     let (mut draws, mut points, mut passed) = (draws.into_iter().peekable(), vec![[0.0; 2]; count], 0);
     for (pixel, weight) in weights.enumerate() {
         passed += weight;
@@ -73,14 +67,9 @@ pub async fn read_density(job: &mut Job<'_, impl Platform>, entries: &[Entry]) -
         return Err(Error::invalid("kind", reason).into());
     };
     let picture = file::decode(job.input, entry).await?;
-    let (ink, count) = (Ink::of(&picture), POINTS.min(job.most_samples()));
-    let points = draw(&picture, ink, count).ok_or(entry.fault("is blank, so it gives no density"))?;
-    let place = match ink {
-        Ink::Opaque => "opaque",
-        Ink::Dark => "dark",
-        Ink::Light => "light",
-    };
+    let ((ink, place), count) = (ink(&picture), POINTS.min(job.most_samples()));
+    let points = draw(&ink, picture.size, count).ok_or(entry.fault("is blank, so it gives no density"))?;
     (job.report.kind, job.report.files) = (Kind::Density, 1);
-    job.report.note(format!("The points are drawn where the picture is {place}."));
+    job.report.note(format!("The points are drawn where the picture {place}."));
     Ok(Samples { shape: vec![count, 2], values: Values::Numbers(points) })
 }

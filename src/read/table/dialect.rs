@@ -6,6 +6,7 @@ use std::io::Read;
 use csv::{Reader, ReaderBuilder, StringRecord};
 
 use super::cell::Cell;
+use crate::data::MOST_SAMPLE_SIZE;
 use crate::read::report::printable;
 
 const SAMPLED_ROWS: usize = 1000;
@@ -69,7 +70,7 @@ impl Sample {
     fn split(head: &str, delimiter: Delimiter, mark: Option<char>) -> Self {
         let (mut reader, mut record, mut rows) = (delimiter.reader(head.as_bytes()), StringRecord::new(), Vec::new());
         while rows.len() < SAMPLED_ROWS && reader.read_record(&mut record).unwrap_or(false) {
-            let texts: Vec<String> = delimiter.cells(&record).map(String::from).collect();
+            let texts: Vec<String> = delimiter.cells(&record).take(MOST_SAMPLE_SIZE + 1).map(String::from).collect();
             if texts.iter().any(|text| !text.is_empty()) {
                 let cells = texts.iter().map(|text| Cell::of(text, mark)).collect();
                 rows.push(Row { line: reader.position().line() - 1, texts, cells });

@@ -1,18 +1,16 @@
-//! Where a table's rows start, what its columns are called, and which of them are coordinates.
+//! Where a table's rows start, and what its columns are.
 
 use std::collections::HashSet;
 
 use super::cell::Cell;
 use super::dialect::{Delimiter, Row, Sample};
+use super::roles::why_unusual;
+use crate::data::MOST_SAMPLE_SIZE;
 use crate::read::options::ReadSettings;
-use crate::read::report::{Column, printable};
+use crate::read::report::{Column, counted, printable};
 
+pub const NO_NUMBERS: &str = "has no rows of numbers. If it is lines of text, set kind to text";
 const MOST_NAME_LENGTH: usize = 100;
-const INDEX_NAMES: [&str; 10] = ["", "#", "id", "idx", "index", "no", "no.", "nr", "row", "unnamed: 0"];
-const LABEL_NAMES: [&str; 9] =
-    ["label", "labels", "class", "target", "category", "cluster", "group", "species", "digit"];
-const DATE_NAMES: [&str; 3] = ["date", "datum", "timestamp"];
-const COORDINATE_NAMES: [&str; 7] = ["x", "y", "z", "t", "a", "x0", "x1"];
 
 pub struct Layout {
     pub delimiter: Delimiter,
@@ -28,13 +26,6 @@ pub struct Layout {
     /// Whether it is numbers enough to be taken for a table without being named as one.
     pub is_mostly_numbers: bool,
     pub notes: Vec<String>,
-}
-
-fn whole_number(row: &Row, column: usize) -> Option<i64> {
-    match row.cell(column) {
-        Cell::Number(value, _) | Cell::Either(value, _) if value.fract() == 0.0 => Some(value as i64),
-        _ => None,
-    }
 }
 
 /// Names such as 0, 1, 2, which pandas writes, or years.
@@ -93,44 +84,6 @@ fn columns_of(names: &[String], width: usize, numeric: &[usize]) -> Vec<Column> 
     (0..width).map(column).collect()
 }
 
-/// Why a column of numbers is not taken for a coordinate. `others` is how many more there are.
-fn why_unusual(name: Option<&str>, at: usize, rows: &[&Row], others: usize) -> Option<&'static str> {
-    let wholes: Option<Vec<i64>> =
-        rows.iter().filter(|row| row.cell(at).is_number()).map(|row| whole_number(row, at)).collect();
-    if 2 * rows.iter().filter(|row| row.cell(at).is_number()).count() < rows.len() {
-        return Some("is mostly empty");
-    }
-    let (wholes, name) = (wholes?, name.map(str::to_lowercase));
-    let is_named = |names: &[&str]| name.as_ref().is_some_and(|name| names.contains(&&**name));
-    let counts_up =
-        wholes.len() > 2 && wholes[0] <= 1 && wholes.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
-    let is_among_fractions = || {
-        let has_fraction =
-            |other: usize| rows.iter().any(|row| row.cell(other).is_number() && whole_number(row, other).is_none());
-        (0..rows[0].cells.len()).filter(|&other| has_fraction(other)).take(2).count() == 2
-    };
-    let kinds = wholes.iter().collect::<HashSet<_>>().len();
-    let is_at_an_end = at == 0 || at + 1 == rows[0].cells.len();
-    let is_index = at == 0 && counts_up && others > 1 && !is_named(&COORDINATE_NAMES);
-    if (is_named(&INDEX_NAMES) && (at == 0 || !is_named(&[""])))
-        || (is_index && (wholes.len() > 4 || is_among_fractions()))
-    {
-        Some("is an index")
-    } else if is_named(&LABEL_NAMES)
-        || (name.is_none()
-            && is_at_an_end
-            && (2..=10).contains(&kinds)
-            && wholes.len() >= 4 * kinds
-            && is_among_fractions())
-    {
-        Some("holds labels")
-    } else if is_named(&DATE_NAMES) {
-        Some("holds dates")
-    } else {
-        None
-    }
-}
-
 /// The mark that more of these cells show.
 fn mark_of(cells: impl Iterator<Item = Cell> + Clone) -> Option<char> {
     let count =
@@ -159,9 +112,10 @@ fn check_widths(sample: &Sample, above: &[Row], header: Option<&Row>, options: &
             first.line
         ));
     }
+    let numbers = above.iter().filter(|row| row.has_number() && !row.cells.contains(&Cell::Text)).chain(below);
     let is_odd = |row: &&Row| row.cells.len() != sample.width;
-    match below.clone().find(is_odd) {
-        Some(odd) if header.is_none() && 2 * below.clone().filter(is_odd).count() >= below.count() => Err(format!(
+    match numbers.clone().find(is_odd) {
+        Some(odd) if header.is_none() && 2 * numbers.clone().filter(is_odd).count() >= numbers.count() => Err(format!(
             "has rows of different lengths, such as {} cells on line {} and {} on line {}",
             first.cells.len(),
             first.line,
@@ -177,6 +131,9 @@ impl Layout {
     pub fn of(head: &str, options: &ReadSettings) -> Result<Self, String> {
         let mut notes = Vec::new();
         let sample = Sample::of(head, options.decimal, &mut notes)?;
+        if sample.width > MOST_SAMPLE_SIZE {
+            return Err(format!("has more than {}, the limit", counted(MOST_SAMPLE_SIZE, "column")));
+        }
         let is_numeric = |&at: &usize| {
             let numbers = sample.body().filter(|row| row.cell(at).is_number()).count();
             numbers > 0 && numbers >= sample.body().filter(|row| row.cell(at) == Cell::Text).count()
@@ -189,9 +146,7 @@ impl Layout {
                 && numeric.iter().all(|&at| row.cell(at) != Cell::Text)
         };
         let first = sample.rows.iter().position(is_data).or(sample.rows.iter().position(Row::has_number));
-        let mut first = first
-            .filter(|_| !numeric.is_empty())
-            .ok_or("has no rows of numbers. If it is lines of text, set kind to text")?;
+        let mut first = first.filter(|_| !numeric.is_empty()).ok_or(NO_NUMBERS)?;
 
         let rows_from =
             |first: usize| -> Vec<&Row> { sample.rows[first..].iter().filter(|row| row.has_number()).collect() };

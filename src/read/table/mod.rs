@@ -3,14 +3,15 @@
 mod cell;
 mod dialect;
 mod layout;
+mod point;
+mod roles;
 
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
-use cell::Cell;
 use csv::StringRecord;
-use dialect::Delimiter;
-use layout::Layout;
+use layout::{Layout, NO_NUMBERS};
+use point::Flaw;
 
 use super::Job;
 use super::files::{Decoded, Entry, Platform};
@@ -24,7 +25,6 @@ const MOST_ROW_BYTES: usize = 2 << 20;
 /// Rows that a layout is judged from, at the least, if they fit in `MOST_ROW_BYTES`.
 const HEAD_LINES: usize = 8;
 const SET_DECIMAL: &str = "Set decimal to \".\" or \",\"";
-const TOTALS: [&str; 5] = ["total", "totals", "grand total", "subtotal", "sum"];
 
 /// Text that `csv` has yet to read. It is kept a whole row ahead, so only a row that is too long empties it early.
 struct Ahead {
@@ -46,64 +46,6 @@ impl Read for Ahead {
 struct Table<'a, P> {
     decoded: Decoded<'a, P>,
     head: String,
-}
-
-/// Why a row gives no point.
-enum Flaw {
-    LeftOut(&'static str),
-    Ambiguous(usize),
-}
-
-impl Layout {
-    /// Replaces `point` by the numbers in the `chosen` cells.
-    fn read_point(
-        &self,
-        cells: &[&str],
-        chosen: &[usize],
-        mark: Option<char>,
-        point: &mut Vec<f32>,
-    ) -> Result<(), Flaw> {
-        if cells.iter().skip(self.columns.len()).any(|cell| !cell.is_empty()) {
-            return Err(Flaw::LeftOut("has more cells than the table has columns"));
-        }
-        let label = cells.iter().find(|cell| !cell.is_empty()).map_or("", |cell| cell.trim_end_matches(':'));
-        if TOTALS.iter().any(|word| word.eq_ignore_ascii_case(label)) {
-            return Err(Flaw::LeftOut("is a total"));
-        }
-        point.clear();
-        for &at in chosen {
-            let text = cells.get(at).copied().unwrap_or_default();
-            let plain = if self.marks[at] == Some(',') && text.contains('.') { None } else { text.parse().ok() };
-            let is_doubtful = self.marks[at].is_none() && self.delimiter == Delimiter::SEMICOLON;
-            let cell =
-                plain.filter(|_| !is_doubtful).map_or_else(|| Cell::of(text, mark), |value| Cell::Number(value, None));
-            let value = match (cell, self.marks[at]) {
-                (Cell::Number(value, _), _)
-                | (Cell::Either(value, _), Some('.'))
-                | (Cell::Either(_, value), Some(_)) => value,
-                // Where semicolons part the cells, it is because commas are decimal marks.
-                (Cell::Either(_, value), None) if is_doubtful && text.contains(',') => value,
-                (Cell::Either(value, _), None) if !is_doubtful && text.contains('.') => value,
-                (Cell::Either(..), None) => return Err(Flaw::Ambiguous(at)),
-                (Cell::Missing, _) => f64::NAN,
-                (Cell::Text, _) => return Err(Flaw::LeftOut("has text where a number should be")),
-            };
-            if !(value as f32).is_finite() {
-                return Err(Flaw::LeftOut("has a missing or infinite value"));
-            }
-            point.push(value as f32);
-        }
-        Ok(())
-    }
-
-    /// A quote that is never closed makes one cell of the rows after it.
-    fn has_swallowed_rows(&self, cell: &str) -> bool {
-        let is_row = |line: &str| {
-            let cells = line.split(char::from(self.delimiter.0)).filter(|cell| Cell::of(cell, None).is_number());
-            cells.count() >= self.usual.len()
-        };
-        cell.contains('\n') && cell.lines().skip(1).any(is_row)
-    }
 }
 
 impl<'a, P: Platform> Table<'a, P> {
@@ -182,12 +124,12 @@ impl<'a, P: Platform> Table<'a, P> {
 /// For files whose names do not tell. The largest decides.
 pub async fn is_table(job: &Job<'_, impl Platform>, entries: &[Entry]) -> Result<bool, Error> {
     let table = Table::open(job, entries.iter().max_by_key(|entry| entry.size).expect("there are files")).await?;
-    let has_letters = || table.head.lines().skip(HEAD_LINES / 4).any(|line| line.contains(char::is_alphabetic));
+    let count = |class: fn(char) -> bool| table.head.matches(class).count();
     Ok(match table.layout(job) {
         _ if job.options.columns.is_some() => true,
         Ok(layout) => layout.is_mostly_numbers,
         // Numbers that cannot be read as a table are better refused than learnt as words.
-        Err(_) => table.head.contains(|letter: char| letter.is_ascii_digit()) && !has_letters(),
+        Err(reason) => reason != NO_NUMBERS && 2 * count(char::is_numeric) > count(char::is_alphabetic),
     })
 }
 

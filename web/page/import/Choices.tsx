@@ -86,6 +86,7 @@ export function Choices({ options, reading, failure, onChange }: Props) {
           <>
             <NumberField
               label="Size"
+              help="Height×width, or one side."
               value={[options.size ?? shape?.slice(1, 3) ?? []].flat().join("×")}
               onCommit={(text) => onChange({ size: size(text) })}
             />

@@ -21,7 +21,7 @@ export function Report({ reading: { source, report }, expected }: Props) {
       {report.left_out.map(({ unit, reason, count, names }) => (
         <details key={unit + reason}>
           <summary>
-            Left out {count.toLocaleString("en")} {count === 1 ? unit : `${unit}s`}: {count > 1 && "each "}
+            Left out {count.toLocaleString("en")} {count === 1 ? unit : `${unit}s`}: {count > 1 ? "each " : "it "}
             {reason}
           </summary>
           <p>

@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
-import { expect, SMALL, test } from "../../../tests/page/fixtures.ts";
+import { expect, SMALL, test } from "../../tests/page/fixtures.ts";
 
 const fashion = async (): Promise<Buffer> => gunzipSync(await readFile("public/data/fashion.bin"));
 
