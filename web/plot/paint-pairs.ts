@@ -16,7 +16,7 @@ type Cloud = [layer: "real" | "generated", points: Float32Array];
 export function paintPairs(pen: Pen, side: number, scene: Scene): void {
   const { space, real, frames, layers, firstColumn = 0 } = scene;
   const shown = Math.min(COLUMNS_AT_ONCE, space.shape[0]);
-  const [first, cell] = [Math.min(firstColumn, space.shape[0] - shown), side / shown];
+  const [first, cell] = [Math.min(firstColumn, space.shape[0] - shown), Math.floor(side / shown)];
   const cloudsOf = (columns: number[]): Cloud[] =>
     (["real", "generated"] as const).flatMap((layer): Cloud[] => {
       const points = layer === "real" ? real : frames.at(-1)?.samples;
@@ -53,11 +53,13 @@ function paintColumn(pen: Pen, side: number, { space, real, frames, layers }: Sc
 }
 
 function paintScatter(pen: Pen, side: number, clouds: Cloud[]): void {
-  const dot = side < 120 ? 1.5 : 2.25;
+  const dot = side < 120 ? 1 : 2;
   for (const [layer, points] of clouds) {
-    pen.fillStyle = colour(layer, 0.55);
+    pen.fillStyle = colour(layer, 0.7);
     for (let i = 0; i < Math.min(points.length, 2 * POINTS); i += 2) {
-      pen.fillRect(across(points[i], side) - dot / 2, down(points[i + 1], side) - dot / 2, dot, dot);
+      // On whole pixels, as thousands of smoothed edges are slow to paint without a GPU.
+      const [x, y] = [across(points[i], side) - dot / 2, down(points[i + 1], side) - dot / 2];
+      pen.fillRect(Math.round(x), Math.round(y), dot, dot);
     }
   }
 }
