@@ -6,7 +6,9 @@ import { join } from "node:path";
 import { root, run } from "./shell.mjs";
 
 const STEPS = { digits: 10_000, fashion: 20_000, mnist: 20_000, emoji: 20_000, words: 20_000 };
-const [program, ...before] = process.argv[2] ? [process.argv[2]] : ["node", "scripts/cargo.mjs", "run", "--release", "--"];
+const [program, ...before] = process.argv[2]
+  ? [process.argv[2]]
+  : ["node", "scripts/cargo.mjs", "run", "--release", "--"];
 
 mkdirSync(join(root, "public/runs"), { recursive: true });
 for (const [set, steps] of Object.entries(STEPS)) {

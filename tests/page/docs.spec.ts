@@ -1,17 +1,19 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve as resolvePath } from "node:path";
 import { expect, type Page, test } from "@playwright/test";
-import { initSync, resolve } from "../../pkg/saddle.js";
+import { runnerImport } from "vite";
 import { site } from "../../playwright.config.ts";
 import { python } from "../../scripts/install/python.mjs";
 import { root } from "../../scripts/shell.mjs";
-import { readFragment } from "../../web/state/link.ts";
+import { dataUrls } from "../../scripts/vite/data.ts";
 import { type Example, PAGES, writeInputs } from "./manual.ts";
 import { Host } from "./serve.ts";
 
 const saddle = resolvePath(root, process.env.CARGO_TARGET_DIR ?? "target", "release/saddle");
 const STEPS = 2;
+
+let reader: typeof import("./link-reader.ts");
 
 /** Stands in for `saddle`, to cut its runs short. */
 const SHORT_SADDLE = `#!/bin/sh
@@ -59,7 +61,7 @@ class Desk {
   }
 
   json(code: string): void {
-    expect(resolve(JSON.parse(code)).batch).toBeGreaterThan(0);
+    expect(reader.resolve(JSON.parse(code)).batch).toBeGreaterThan(0);
   }
 
   js(code: string, page: Page): Promise<void> {
@@ -105,7 +107,10 @@ const RUNNABLE = ["js", "html", "json", "sh", "python"] as const;
 
 const titleOf = ({ code }: Example): string => code.split("\n").find((line) => /^(?!import|from)\S/.test(line)) ?? code;
 
-test.beforeAll(() => void initSync({ module: readFileSync(join(root, "pkg/saddle_bg.wasm")) }));
+test.beforeAll(async () => {
+  const path = join(import.meta.dirname, "link-reader.ts");
+  reader = (await runnerImport<typeof reader>(path, { plugins: [dataUrls("./", "./")] })).module;
+});
 
 for (const { path, examples } of PAGES.filter(({ examples }) => examples.length > 0)) {
   test(`the examples in ${path} run`, async ({ page }) => {
@@ -133,7 +138,7 @@ test("the manual's links to runs and sweeps open", async ({ page }) => {
       await expect(page.locator("#sweep")).toBeVisible();
       await expect(page.getByRole("alert"), fragment).toHaveCount(0);
     } else {
-      expect.soft(() => readFragment(fragment), fragment).not.toThrow();
+      expect.soft(() => reader.readFragment(fragment), fragment).not.toThrow();
     }
   }
 });

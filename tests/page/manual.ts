@@ -22,7 +22,7 @@ function readPage(path: string) {
     if (!["", "text"].includes(language) && !marks.includes("no-run")) examples.push({ language, code: token.text });
   });
   // An ellipsis marks a link that is only sketched.
-  const links = [...text.matchAll(/(claims\.html)?#((?:preset|lesson|v)=[^\s`"')]+)/g)]
+  const links = [...text.matchAll(/(claims\.html)?#((?:preset|lesson|trained|v)=[^\s`"')]+)/g)]
     .filter(([whole]) => !whole.includes("…"))
     .map(([, claims, fragment]) => ({ isSweep: Boolean(claims), fragment: fragment.replaceAll("&amp;", "&") }));
   return { path, examples, links, targets };

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test as base, expect, type Page } from "@playwright/test";
 import { site } from "../../playwright.config.ts";
@@ -129,6 +129,30 @@ test("a half-uploaded release does not replace the stored one", async ({ page, h
   await page.reload();
   await expect(lab.pictures).toBeVisible();
   await expect(page.locator("html")).not.toHaveAttribute("data-release");
+});
+
+test("a large file is kept once used, and a new release's copy replaces it", async ({ page, host }) => {
+  const path = "runs/large.safetensors";
+  const publish = (name: string): void => {
+    const folder = release(name);
+    mkdirSync(join(folder, "runs"), { recursive: true });
+    writeFileSync(join(folder, path), name);
+    stampRelease(folder);
+    host.folders = { [PATH]: folder };
+  };
+  const read = (): Promise<string> => page.evaluate(async (path) => (await fetch(path)).text(), path);
+  publish("first");
+  await page.goto("./claims.html");
+  await controlled(page);
+  expect(await isStored(page, path)).toBe(false);
+  expect(await read()).toBe("first");
+  await expect.poll(() => isStored(page, path)).toBe(true);
+
+  publish("second");
+  expect(await read()).toBe("second");
+  expect(await update(page)).toBe("activated");
+  host.reachable = false;
+  expect(await read()).toBe("second");
 });
 
 test("both pages run within their policy, which shuts out other origins", async ({ page, host }) => {
