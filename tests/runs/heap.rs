@@ -1,4 +1,4 @@
-//! Counts what each thread allocates, and holds that memory stays flat.
+//! Counts what each thread allocates, and holds that memory stays flat. tests/page/library.spec.ts does so for WebGPU.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -48,21 +48,23 @@ pub fn within<T>(mebibytes: isize, work: impl FnOnce() -> T) -> T {
     result
 }
 
-fn assert_flat_over_resets(resets: u32, target: Target) {
+#[test]
+fn memory_stays_flat_over_200_resets() {
     let (samples, link) = &own_sets()[0];
     let cycle = || {
-        let mut run = start_on(samples, link, target);
+        let mut run = start_on(samples, link, CPU);
         step(&mut run, 2);
-        block_on(load(&save(&mut run), target).sample(1)).unwrap();
+        block_on(load(&save(&mut run), CPU).sample(1)).unwrap();
     };
     cycle();
     let before = LIVE.get();
-    (0..resets).for_each(|_| cycle());
-    assert!(LIVE.get() - before < 4096, "{} more bytes on {}", LIVE.get() - before, target.0);
+    (0..200).for_each(|_| cycle());
+    assert!(LIVE.get() - before < 4096, "{} more bytes", LIVE.get() - before);
 }
 
-fn assert_flat_over_steps(target: Target) {
-    let mut run = start(&format!("{}&objective={}", tiny(2), OBJECTIVES[5]), target);
+#[test]
+fn memory_stays_flat_over_100_000_steps() {
+    let mut run = start(&format!("{}&objective={}", tiny(2), OBJECTIVES[5]), CPU);
     let mut stretch = || {
         for _ in 0..8 {
             step(&mut run, 2048);
@@ -75,17 +77,4 @@ fn assert_flat_over_steps(target: Target) {
     assert!(run.steps() > 100_000);
     // Only the scores add up, and they are thinned later.
     assert!(last.0 < first.0 + 8192 && last.1 == first.1 && last.2 < first.2 + 32_768, "{first:?}, then {last:?}");
-}
-
-#[test]
-fn memory_stays_flat_on_the_cpu() {
-    assert_flat_over_resets(200, CPU);
-    assert_flat_over_steps(CPU);
-}
-
-#[test]
-#[ignore = "takes minutes on a software adapter"]
-fn memory_stays_flat_on_webgpu() {
-    assert_flat_over_resets(100, WEBGPU);
-    assert_flat_over_steps(WEBGPU);
 }

@@ -127,3 +127,14 @@ fn a_source_goes_when_the_data_is_no_longer_the_users() {
     assert_eq!(experiment(&format!("{own}&data=moons")).source, None);
     assert_eq!(experiment(&own).with([("data".into(), "ring".into())]).unwrap().source, None);
 }
+
+#[test]
+#[ignore = "takes 2 GiB"]
+fn a_run_larger_than_one_gpu_buffer_is_saved_and_loaded_whole() {
+    let layers = repeated(r#"{"kind":"dense","out":4200}"#, 2);
+    let link = format!(r#"{}&generator=[{layers}{{"kind":"dense","out":2}}]&objective={}"#, tiny(2), OBJECTIVES[5]);
+    let mut run = start(&link, CPU);
+    step(&mut run, 1);
+    let file = save(&mut run);
+    assert!(file.len() > 256 << 20 && save(&mut load(&file, WEBGPU)) == file);
+}
