@@ -1,5 +1,7 @@
 //! Scores of images and text, and the search for nearest training rows.
 
+#![cfg(not(target_arch = "wasm32"))]
+
 mod common;
 
 use common::{CPU, TARGETS, WEBGPU, open, own};

@@ -5,7 +5,7 @@ test("every layer draws, and the latent grid maps a latent to its sample @gpu", 
   for (const layer of ["Real", "Generated", "Critic", "Density", "Trails", "Gradients", "Latent grid"]) {
     await expectRedraw(lab.pictures, () => lab.button(layer).click());
   }
-  await expect(page).toHaveURL(/layers=density,trails,arrows,mesh/);
+  await expect(page).toHaveURL(/layers=dataset,density,trails,arrows,mesh/);
 
   const pad = page.getByRole("button", { name: "Latent space" });
   await expectRedraw(lab.pictures, () => pad.hover({ position: { x: 5, y: 5 } }));
@@ -75,6 +75,8 @@ test("figures export as PNG, and the run as a video that plays", async ({ lab, p
     expect(file.length).toBeGreaterThan(30_000);
   }
   const video = await lab.export("Run as video");
+  // The site's policy allows it no video.
+  await page.goto("about:blank");
   const width = await page.evaluate(async (base64) => {
     const player = Object.assign(document.createElement("video"), { muted: true });
     player.src = `data:video/webm;base64,${base64}`;
