@@ -42,8 +42,9 @@ export class Chunker {
   size = 1;
   #quickest = Number.POSITIVE_INFINITY;
 
-  record(steps: number, ms: number): void {
-    this.#quickest = Math.min(this.#quickest, ms);
+  /** The CPU has no wait to hide. */
+  record(steps: number, ms: number, onCpu: boolean): void {
+    this.#quickest = Math.min(this.#quickest, onCpu ? 0 : ms);
     const target = Math.min(Math.max(SHORTEST_CHUNK_MS, 8 * this.#quickest), LONGEST_CHUNK_MS);
     this.size = Math.max(1, Math.min(Math.floor((steps * target) / ms), 4 * steps, 16_384));
   }

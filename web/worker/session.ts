@@ -176,7 +176,7 @@ export class Session {
 
     const started = performance.now();
     await this.#each((run) => run.step(Math.max(0, step + steps - run.trainer.steps)));
-    chunker.record(steps, performance.now() - started);
+    chunker.record(steps, performance.now() - started, this.#runs[0].info.backend === "cpu");
     throttle.spend(steps);
     this.#unsaved = true;
     if (steps === left || this.#live.length === 0) {
