@@ -2,6 +2,7 @@
 
 import { readdirSync } from "node:fs";
 import { defineConfig, type UserConfig } from "vite";
+import { firstFiles } from "./scripts/vite/chunks.ts";
 import { dataUrls, publishData } from "./scripts/vite/data.ts";
 import { linkPreview, securityPolicy } from "./scripts/vite/head.ts";
 import { serviceWorker } from "./scripts/vite/offline.ts";
@@ -24,7 +25,10 @@ const site = (dataFolder: string, runsFolder: string): UserConfig => ({
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     license: { fileName: "licenses.md" },
-    rolldownOptions: { input: readdirSync(".").filter((name) => name.endsWith(".html")) },
+    rolldownOptions: {
+      input: readdirSync(".").filter((name) => name.endsWith(".html")),
+      output: { codeSplitting: { groups: [firstFiles] } },
+    },
   },
 });
 

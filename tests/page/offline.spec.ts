@@ -40,16 +40,22 @@ const controlled = (page: Page) =>
   expect.poll(() => page.evaluate("navigator.serviceWorker.controller?.state")).toBe("activated");
 
 /** Runs the browser's check for a new service worker, and gives the state in which that one ends. */
-function update(page: Page): Promise<string> {
-  return page.evaluate(async () => {
+async function update(page: Page): Promise<string> {
+  const worker = await page.evaluateHandle(async () => {
     const registration = await navigator.serviceWorker.ready;
     await registration.update();
-    const worker = (registration.installing ?? registration.waiting ?? registration.active) as ServiceWorker;
-    while (worker.state !== "activated" && worker.state !== "redundant") {
-      await new Promise((resolve) => worker.addEventListener("statechange", resolve));
-    }
-    return worker.state;
+    return (registration.installing ?? registration.waiting ?? registration.active) as ServiceWorker;
   });
+  const state = (): Promise<string> => worker.evaluate(({ state }) => state);
+  const browser = await page.context().newCDPSession(page);
+  await browser.send("ServiceWorker.enable");
+  let pollsSpentWaiting = 0;
+  await expect(async () => {
+    // Chromium may hold a new worker back for minutes, until it next stops the old one.
+    if ((await state()) === "installed" && ++pollsSpentWaiting > 3) await browser.send("ServiceWorker.stopAllWorkers");
+    expect(await state()).toMatch(/activated|redundant/);
+  }).toPass({ timeout: 90_000 });
+  return state();
 }
 
 const isStored = (page: Page, path: string): Promise<boolean> =>
