@@ -23,7 +23,7 @@ struct Survey {
     longest: usize,
     cut: usize,
     /// Indexed by character.
-    frequencies: Vec<u64>,
+    frequencies: Vec<u32>,
 }
 
 /// Gives `take` each line that is not blank, up to the limit. Returns how many were blank, and the files with lines.

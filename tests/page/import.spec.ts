@@ -93,7 +93,7 @@ test("a table is previewed, its columns are chosen, and the run gives points in 
   await openImport(lab);
   await choose(lab, { "<b>.csv": ["<img src=x>;b;c", ...rows, "1;2;"].join("\n") });
   await expect(report(page)).toContainText("<b>.csv50 points in 3 dimensions");
-  await expect(report(page)).toContainText("Left out 1 row: has a missing");
+  await expect(report(page)).toContainText("Left out 1 row: it has a missing");
   await expect(page.getByRole("img", { name: "Preview of the points" })).toBeVisible();
   await expect(page.getByRole("checkbox", { name: "<img src=x>" })).toBeChecked();
   await page.getByRole("checkbox", { name: "b", exact: true }).uncheck();
