@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import type { Response } from "@playwright/test";
 import { expect, test } from "../../tests/page/fixtures.ts";
 
-const EVERY_LAYER = "layers=real,generated,density,critic,arrows,mesh,trails,exact";
+const EVERY_LAYER = "layers=real,generated,density,critic,arrows,mesh,trails,exact,dataset,interpolation,nearest";
 const SECONDS = 6;
 
 test("time and bytes to the first step", async ({ page }) => {
@@ -23,7 +23,7 @@ test("time and bytes to the first step", async ({ page }) => {
   expect(kilobytes).toBeGreaterThan(0);
 });
 
-for (const preset of ["ring-ipm", "ring-fogan", "fashion-fogan"]) {
+for (const preset of ["ring-ipm", "ring-fogan", "fashion-fogan", "words-fogan"]) {
   test(`the page's rate beside the library's on ${preset}`, async ({ lab, page }) => {
     await lab.open(`preset=${preset}&speed=max&stop=1000000&${EVERY_LAYER}`);
     await lab.passes(60);

@@ -1,10 +1,10 @@
-// Trains each preset of the gallery that has no thumbnail yet, and saves its picture.
+// Saves a picture of each preset of the gallery that has no thumbnail yet, from its trained run or by training it.
 
 import { existsSync, writeFileSync } from "node:fs";
 import { expect, LabPage, SMALL, test } from "../../tests/page/fixtures.ts";
 
 const SIDE = 360;
-const MOST_STEPS = { points: 4000, images: 1500 };
+const MOST_STEPS = 4000;
 
 test.use({ deviceScaleFactor: SIDE / 240 });
 
@@ -25,9 +25,13 @@ test("thumbnails", async ({ page, backend }) => {
   for (const name of names) {
     const file = new URL(`../../public/thumbnails/${name}.webp`, import.meta.url);
     if (existsSync(file)) continue;
-    await lab.train(`preset=${name}&speed=max`, 2);
-    const { steps, data } = await lab.experiment();
-    await lab.playTo(Math.min(steps, ["digits", "fashion"].includes(data) ? MOST_STEPS.images : MOST_STEPS.points));
+    if (existsSync(new URL(`../../public/runs/${name}.safetensors`, import.meta.url))) {
+      await lab.open(`trained=${name}&layers=generated`);
+      await lab.passes(100);
+    } else {
+      await lab.train(`preset=${name}&speed=max&layers=real,generated,critic`, 2);
+      await lab.playTo(Math.min((await lab.experiment()).steps, MOST_STEPS));
+    }
     await expect(lab.pictures).toHaveJSProperty("width", SIDE);
     const picture = await lab.pictures.evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL("image/webp", 0.85));
     writeFileSync(file, Buffer.from(picture.split(",")[1], "base64"));
