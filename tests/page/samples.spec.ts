@@ -3,7 +3,7 @@
 import type { Locator } from "@playwright/test";
 import { unzipSync } from "fflate";
 import { PNG } from "pngjs";
-import { formatValue } from "../../web/plot/format.ts";
+import { formatValue } from "../../web/common/format.ts";
 import { expect, expectRedraw, type LabPage, SMALL, test } from "./fixtures.ts";
 
 interface Own {

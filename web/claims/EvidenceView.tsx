@@ -1,8 +1,8 @@
 import { Canvas } from "../plot/Canvas.tsx";
 import { Chart } from "../plot/Chart.tsx";
 import { paintPoints } from "../plot/paint-plane.ts";
-import { colour } from "../plot/theme.ts";
 import { Swatch } from "../ui/fields.tsx";
+import { colour } from "../ui/theme.ts";
 import type { Evidence } from "./claim.ts";
 import { Prose } from "./Prose.tsx";
 import { RangeChart } from "./sweep/RangeChart.tsx";

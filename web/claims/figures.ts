@@ -1,8 +1,8 @@
 // Measured numbers, as lines and as text.
 
+import { formatValue } from "../common/format.ts";
 import type { Line } from "../plot/Chart.tsx";
-import { formatValue } from "../plot/format.ts";
-import type { ColourName } from "../plot/theme.ts";
+import type { ColourName } from "../ui/theme.ts";
 
 export function solid(label: string, colour: ColourName, x: number[], y: number[]): Line {
   return { label, colour, x, y };

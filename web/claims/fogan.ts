@@ -1,7 +1,7 @@
 // The claims of Seward et al., First Order Generative Adversarial Networks.
 
 import { readLink } from "../../pkg/saddle.js";
-import { formatValue } from "../plot/format.ts";
+import { formatValue } from "../common/format.ts";
 import { type Claim, compute, every, watch } from "./claim.ts";
 import { dashed, ends, list, solid, span } from "./figures.ts";
 import { inTurn } from "./job.ts";

@@ -2,8 +2,8 @@
 
 import { runningMean } from "../../pkg/extras.js";
 import { readLink } from "../../pkg/saddle.js";
-import { formatValue } from "../plot/format.ts";
-import { runColour } from "../plot/theme.ts";
+import { formatValue } from "../common/format.ts";
+import { runColour } from "../ui/theme.ts";
 import { type Claim, compute, every, sweep, watch } from "./claim.ts";
 import { dashed, list, solid, span } from "./figures.ts";
 import { inTurn } from "./job.ts";

@@ -1,6 +1,6 @@
 // Canvases take their colours from one of the figures on the page, and so follow that page's colour scheme.
 
-import { readThemeFrom } from "../plot/theme.ts";
+import { readThemeFrom } from "../ui/theme.ts";
 
 const figures = new Set<Element>();
 

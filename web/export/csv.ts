@@ -1,8 +1,8 @@
 import { decode } from "../../pkg/saddle.js";
+import { rest } from "../common/rest.ts";
+import { firstAbove } from "../common/search.ts";
 import { runLetter } from "../state/experiments.ts";
 import type { Lab } from "../state/lab.ts";
-import { firstAbove } from "../state/table.ts";
-import { rest } from "../worker/pacing.ts";
 import { type RunInfo, sizeOf } from "../worker/protocol.ts";
 import { numberCell, textCell } from "./cells.ts";
 

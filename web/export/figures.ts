@@ -1,10 +1,10 @@
-import { tilesAt } from "../page/tiles.ts";
-import { formatCount } from "../plot/format.ts";
+import { formatCount } from "../common/format.ts";
 import { paintScene } from "../plot/paint.ts";
 import { imageSheet } from "../plot/paint-images.ts";
 import type { Pen } from "../plot/scene.ts";
-import { colour, font } from "../plot/theme.ts";
+import { tilesAt } from "../plot/tiles.ts";
 import type { Lab } from "../state/lab.ts";
+import { colour, font } from "../ui/theme.ts";
 
 const MARGIN = 16;
 const TITLE = 28;

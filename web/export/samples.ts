@@ -1,7 +1,7 @@
 // Any number of fresh samples of the selected run, as a file.
 
 import { decode } from "../../pkg/saddle.js";
-import { formatCount } from "../plot/format.ts";
+import { formatCount } from "../common/format.ts";
 import type { Lab } from "../state/lab.ts";
 import type { Part, PartRequest, Side } from "../worker/export-part.ts";
 import { type RunInfo, sizeOf } from "../worker/protocol.ts";

@@ -1,5 +1,5 @@
+import { rest } from "../common/rest.ts";
 import type { Lab } from "../state/lab.ts";
-import { rest } from "../worker/pacing.ts";
 import { stageFigure } from "./figures.ts";
 
 const FRAME_MS = 40;

@@ -1,15 +1,15 @@
 import type { ComponentChildren } from "preact";
+import { formatValue } from "../common/format.ts";
 import { project } from "../plot/axes.ts";
 import { Canvas } from "../plot/Canvas.tsx";
-import { formatValue } from "../plot/format.ts";
 import { paintScene } from "../plot/paint.ts";
 import { paintPoints } from "../plot/paint-plane.ts";
 import type { Pen } from "../plot/scene.ts";
-import { colour } from "../plot/theme.ts";
 import type { Lab } from "../state/lab.ts";
 import { describeNet } from "../state/nets.ts";
 import type { DiagramPart } from "../state/slow-motion.ts";
 import { useSignal } from "../ui/hooks.ts";
+import { colour } from "../ui/theme.ts";
 import { type RunInfo, sizeOf } from "../worker/protocol.ts";
 
 const [WIDTH, HEIGHT] = [400, 156];

@@ -1,8 +1,8 @@
+import { layersOnOffer } from "../plot/tiles.ts";
 import type { Lab } from "../state/lab.ts";
 import { LAYERS, toggled } from "../state/view.ts";
 import { Toggle } from "../ui/fields.tsx";
-import { ColumnPicker } from "./samples/ColumnPicker.tsx";
-import { layersOnOffer } from "./tiles.ts";
+import { ColumnPicker } from "./ColumnPicker.tsx";
 
 export function Layers({ lab }: { lab: Lab }) {
   return (

@@ -1,11 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
+import { formatBytes } from "../common/units.ts";
 import { dataTitle } from "../state/catalogue.ts";
 import type { Lab } from "../state/lab.ts";
 import type { Notice, Topic } from "../state/notices.ts";
 import { useSignal } from "../ui/hooks.ts";
 import { Icon } from "../ui/Icon.tsx";
-import { formatBytes } from "../ui/units.ts";
 import { webGpuAdvice } from "./advice.ts";
 
 const HINT_MS = 12_000;

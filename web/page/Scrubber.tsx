@@ -1,6 +1,6 @@
-import { formatCount } from "../plot/format.ts";
+import { formatCount } from "../common/format.ts";
+import { firstAbove } from "../common/search.ts";
 import type { Lab } from "../state/lab.ts";
-import { firstAbove } from "../state/table.ts";
 import { useSignal } from "../ui/hooks.ts";
 
 /** Goes back through the frames that the timeline has kept. */

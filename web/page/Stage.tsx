@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
+import { Lines } from "../plot/Lines.tsx";
 import { Picture } from "../plot/Picture.tsx";
-import { runColour } from "../plot/theme.ts";
+import { tilesAt } from "../plot/tiles.ts";
 import type { Lab } from "../state/lab.ts";
 import { Swatch } from "../ui/fields.tsx";
 import { useSignal } from "../ui/hooks.ts";
+import { runColour } from "../ui/theme.ts";
 import { LatentPad } from "./LatentPad.tsx";
-import { Lines } from "./samples/Lines.tsx";
-import { tilesAt } from "./tiles.ts";
 
 export function Stage({ lab }: { lab: Lab }) {
   useSignal(lab.progressed);

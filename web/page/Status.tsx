@@ -1,4 +1,4 @@
-import { formatCount, formatValue } from "../plot/format.ts";
+import { formatCount, formatValue } from "../common/format.ts";
 import type { Lab } from "../state/lab.ts";
 import { lastingLink } from "../state/link.ts";
 import { BACKENDS } from "../state/view.ts";

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { formatCount } from "../plot/format.ts";
+import { formatCount } from "../common/format.ts";
 import type { Lab } from "../state/lab.ts";
 import { readSpeed, wholeNumber } from "../state/link.ts";
 import { NumberField, Select } from "../ui/fields.tsx";

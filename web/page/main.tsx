@@ -6,8 +6,8 @@ import "../style/layout.css";
 import "../style/stage.css";
 import "../style/panels.css";
 import "../style/notices.css";
+import { rest } from "../common/rest.ts";
 import { StartFailure } from "../ui/StartFailure.tsx";
-import { rest } from "../worker/pacing.ts";
 import { App } from "./App.tsx";
 import { browserHost } from "./browser-host.ts";
 

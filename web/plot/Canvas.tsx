@@ -1,8 +1,8 @@
 import type { CanvasHTMLAttributes } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useSignal, useWidth } from "../ui/hooks.ts";
+import { themeChanged } from "../ui/theme.ts";
 import type { Pen } from "./scene.ts";
-import { themeChanged } from "./theme.ts";
 
 interface Props extends CanvasHTMLAttributes<HTMLCanvasElement> {
   /** Paints in CSS pixels. */

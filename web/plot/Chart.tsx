@@ -2,28 +2,12 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
 import "../style/chart.css";
+import { formatValue } from "../common/format.ts";
 import { useSignal, useWidth } from "../ui/hooks.ts";
-import { type Line, type Mark, nearestIndex, plotOptions, type Range } from "./chart-options.ts";
-import { formatValue } from "./format.ts";
-import { themeChanged } from "./theme.ts";
+import { themeChanged } from "../ui/theme.ts";
+import { type ChartProps, type Line, type Mark, nearestIndex, plotOptions, type Range } from "./chart-options.ts";
 
 export type { Line, Mark, Range };
-
-export interface ChartProps {
-  title: string;
-  help?: string;
-  /** What the x axis counts, for the read-out. */
-  xName: string;
-  lines: Line[];
-  marks?: Mark[];
-  logX?: boolean;
-  logY?: boolean;
-  /** By default, the range of the lines. */
-  xRange?: Range;
-  height?: number;
-  /** Gets the range that was dragged over, or nothing on a double click. */
-  onZoom?: (range?: Range) => void;
-}
 
 /** Lines with a legend that reads their values under the pointer, or else their last. */
 export function Chart(props: ChartProps) {

@@ -1,8 +1,8 @@
 // Points in their own units: their places in the view, and the axes that say so.
 
+import { colour, font } from "../ui/theme.ts";
 import type { Axis, Frame, Space } from "../worker/protocol.ts";
 import { across, down, type Pen, type Scene } from "./scene.ts";
-import { colour, font } from "./theme.ts";
 import { inView, ticks } from "./ticks.ts";
 
 const LABEL_GAP = 8;

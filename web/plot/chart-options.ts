@@ -1,8 +1,7 @@
 import uPlot from "uplot";
-import { firstAbove } from "../state/table.ts";
-import type { ChartProps } from "./Chart.tsx";
-import { formatValue } from "./format.ts";
-import { type ColourName, colour, font } from "./theme.ts";
+import { formatValue } from "../common/format.ts";
+import { firstAbove } from "../common/search.ts";
+import { type ColourName, colour, font } from "../ui/theme.ts";
 
 /** 1, 2 and 5 times each power of ten. */
 const TICK_SPACINGS = Array.from({ length: 54 * 3 }, (_, i) => Number(`${[1, 2, 5][i % 3]}e${Math.floor(i / 3) - 14}`));
@@ -23,6 +22,22 @@ export interface Mark {
   x: number;
   label: string;
   colour: ColourName;
+}
+
+export interface ChartProps {
+  title: string;
+  help?: string;
+  /** What the x axis counts, for the read-out. */
+  xName: string;
+  lines: Line[];
+  marks?: Mark[];
+  logX?: boolean;
+  logY?: boolean;
+  /** By default, the range of the lines. */
+  xRange?: Range;
+  height?: number;
+  /** Gets the range that was dragged over, or nothing on a double click. */
+  onZoom?: (range?: Range) => void;
 }
 
 export function nearestIndex(rising: number[], x: number): number {

@@ -1,11 +1,11 @@
 // Quantities spread over the plane: the critic's heat map and the densities.
 
+import { formatValue } from "../common/format.ts";
+import { type ColourName, colour, font, rgb } from "../ui/theme.ts";
 import { traceContour } from "./contours.ts";
 import { density } from "./density.ts";
-import { formatValue } from "./format.ts";
 import { drawable } from "./raster.ts";
 import { type Pen, rangeOf } from "./scene.ts";
-import { type ColourName, colour, font, rgb } from "./theme.ts";
 
 const CONTOURS = 9;
 const STRONGEST_WASH = 0.3;

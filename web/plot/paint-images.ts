@@ -1,8 +1,8 @@
+import { writeRgba } from "../common/pixels.ts";
+import { colour } from "../ui/theme.ts";
 import { SHEET_SIZE, sheetColumns, sizeOf } from "../worker/protocol.ts";
-import { writeRgba } from "./pixels.ts";
 import { drawable } from "./raster.ts";
 import type { Pen, Scene } from "./scene.ts";
-import { colour } from "./theme.ts";
 
 /** Opaque dark grey, as little-endian RGBA. */
 const GUTTER = 0xff303030;

@@ -1,8 +1,8 @@
+import { formatValue } from "../common/format.ts";
+import { type ColourName, colour, font } from "../ui/theme.ts";
 import { paintAxes } from "./axes.ts";
 import { density } from "./density.ts";
-import { formatValue } from "./format.ts";
 import { type Pen, rangeOf, type Scene } from "./scene.ts";
-import { type ColourName, colour, font } from "./theme.ts";
 
 const BINS = 120;
 

@@ -1,9 +1,9 @@
 // Points in more than two dimensions: a few columns, each against every other.
 
+import { colour, font } from "../ui/theme.ts";
 import { label, paintFoot, project, shortened } from "./axes.ts";
 import { paintProfiles } from "./paint-line.ts";
 import { across, down, type Pen, type Scene } from "./scene.ts";
-import { colour, font } from "./theme.ts";
 import { formatOn } from "./ticks.ts";
 
 export const COLUMNS_AT_ONCE = 4;

@@ -1,8 +1,8 @@
+import { colour } from "../ui/theme.ts";
 import { type Frame, MESH_SIDE } from "../worker/protocol.ts";
 import { paintAxes } from "./axes.ts";
 import { paintDensities, paintHeatLegend, paintHeatMap } from "./paint-field.ts";
 import { across, down, type Pen, type Scene } from "./scene.ts";
-import { colour } from "./theme.ts";
 
 const TRAILS = 150;
 

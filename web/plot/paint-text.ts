@@ -1,8 +1,8 @@
 // Lines of text on a canvas, for figures. On the stage they are text that can be selected.
 
 import { decode } from "../../pkg/saddle.js";
+import { colour } from "../ui/theme.ts";
 import type { Pen, Scene } from "./scene.ts";
-import { colour } from "./theme.ts";
 
 /** Of a monospaced character, in ems. */
 const CHARACTER_WIDTH = 0.6;

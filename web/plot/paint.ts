@@ -1,3 +1,4 @@
+import { colour } from "../ui/theme.ts";
 import { inViewUnits } from "./axes.ts";
 import { paintImages } from "./paint-images.ts";
 import { paintLine } from "./paint-line.ts";
@@ -5,7 +6,6 @@ import { paintPairs } from "./paint-pairs.ts";
 import { paintPlane } from "./paint-plane.ts";
 import { paintText } from "./paint-text.ts";
 import type { Pen, Scene } from "./scene.ts";
-import { colour } from "./theme.ts";
 
 /** Paints a scene on the square from (0, 0) to (side, side). */
 export function paintScene(pen: Pen, side: number, scene: Scene): void {

@@ -1,13 +1,13 @@
 // From a link, a run file or a stored run to the sitting that it opens.
 
 import { trainedUrls } from "virtual:data-urls";
-import { formatCount } from "../plot/format.ts";
-import { formatBytes } from "../ui/units.ts";
-import { rest } from "../worker/pacing.ts";
+import { formatCount } from "../common/format.ts";
+import { randomId } from "../common/random-id.ts";
+import { rest } from "../common/rest.ts";
+import { formatBytes } from "../common/units.ts";
 import type { Autosave } from "./autosave.ts";
 import type { Engine } from "./engine.ts";
 import { type Linked, lastingFragment, type Setup } from "./link.ts";
-import { randomId } from "./random-id.ts";
 import { newSitting, type Sitting, savedStep } from "./sitting.ts";
 import type { View } from "./view.ts";
 

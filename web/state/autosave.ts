@@ -1,14 +1,14 @@
+import { heldLocks, hold } from "../common/locks.ts";
+import { randomId } from "../common/random-id.ts";
+import { Signal } from "../common/signal.ts";
+import { formatBytes } from "../common/units.ts";
 import { messageOf } from "../lib/errors.ts";
 import { Queue } from "../lib/queue.ts";
-import { formatBytes } from "../ui/units.ts";
-import { heldLocks, hold } from "../worker/locks.ts";
 import { errorName, type Snapshot } from "../worker/messages.ts";
 import { dataTitle } from "./catalogue.ts";
 import { runTitles } from "./experiments.ts";
 import { lastingFragment, readFragment } from "./link.ts";
 import type { Notices } from "./notices.ts";
-import { randomId } from "./random-id.ts";
-import { Signal } from "./signal.ts";
 import { type Sitting, savedStep } from "./sitting.ts";
 import { deleteStored, listStored, readStored, type Stored, storedBytes, VERSION, writeStored } from "./store.ts";
 

@@ -1,12 +1,12 @@
 import { proxy, type Remote, wrap } from "comlink";
 import init from "../../pkg/saddle.js";
 import wasmUrl from "../../pkg/saddle_bg.wasm?url";
+import { whenFreed } from "../common/locks.ts";
+import { randomId } from "../common/random-id.ts";
 import { messageOf } from "../lib/errors.ts";
-import { whenFreed } from "../worker/locks.ts";
 import { isPanic, type News } from "../worker/messages.ts";
 import type { Session } from "../worker/session.ts";
 import type { WorkerApi } from "../worker/worker.ts";
-import { randomId } from "./random-id.ts";
 
 /** A worker may be silent for this long, and for as long again as a slow CPU needs for a few steps. */
 const PATIENCE_SECONDS = 20;

@@ -1,7 +1,7 @@
 // Reading and changing experiments by the paths of their settings.
 
 import { type Edit, type Experiment, type Setting, settings } from "../../pkg/saddle.js";
-import { formatSetting } from "../plot/format.ts";
+import { formatSetting } from "../common/format.ts";
 import { dataName, dataTitle, OBJECTIVE_TITLES } from "./catalogue.ts";
 
 export type Net = "generator" | "critic";

@@ -1,4 +1,4 @@
-import { Signal } from "./signal.ts";
+import { Signal } from "../common/signal.ts";
 
 export interface Offer {
   label: string;

@@ -1,6 +1,6 @@
+import { formatCount } from "../common/format.ts";
 import { messageOf } from "../lib/errors.ts";
 import type { Backend } from "../lib/trainer.ts";
-import { formatCount } from "../plot/format.ts";
 import { isOwn, type OpenedRun, type Progress } from "../worker/messages.ts";
 import type { Controls } from "../worker/protocol.ts";
 import type { Arrival } from "./arrivals.ts";

@@ -1,7 +1,7 @@
+import { randomId } from "../common/random-id.ts";
 import type { OwnData } from "../lib/trainer.ts";
 import type { Snapshot } from "../worker/messages.ts";
 import type { Setup } from "./link.ts";
-import { randomId } from "./random-id.ts";
 
 /** The user's data, with the id under which it is stored once for all its runs. */
 export interface KeptData {

@@ -1,3 +1,5 @@
+import { firstAbove } from "../common/search.ts";
+
 interface Column {
   values: Float32Array;
   /** sums[i] is the total of the first i values, so that any window's mean takes constant time. */
@@ -75,15 +77,4 @@ export class Table {
       column.sums.set(old.sums);
     }
   }
-}
-
-/** The first index below `length` at which the rising `key` passes `bound`, or `length`. */
-export function firstAbove(length: number, key: (index: number) => number, bound: number): number {
-  let [low, high] = [0, length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (key(middle) > bound) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }

@@ -1,5 +1,5 @@
+import { firstAbove } from "../common/search.ts";
 import type { Frame } from "../worker/protocol.ts";
-import { firstAbove } from "./table.ts";
 
 const MOST_FRAMES = 240;
 const MOST_BYTES = 16 * 2 ** 20;

@@ -1,6 +1,6 @@
-import { isDark, themeChanged, toggleTheme } from "../plot/theme.ts";
 import { useSignal } from "./hooks.ts";
 import { Icon } from "./Icon.tsx";
+import { isDark, themeChanged, toggleTheme } from "./theme.ts";
 
 export function ThemeButton() {
   useSignal(themeChanged);

@@ -1,6 +1,6 @@
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useReducer, useState } from "preact/hooks";
-import type { Signal } from "../state/signal.ts";
+import type { Signal } from "../common/signal.ts";
 
 /** Renders again when the signal fires, at most once in `interval` ms. Returns a count of those renders. */
 export function useSignal(signal: Signal, interval = 0): number {

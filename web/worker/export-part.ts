@@ -1,7 +1,7 @@
 // Samples for a file, a part at a time, so that the page can show progress and cancel.
 
+import { writeRgba } from "../common/pixels.ts";
 import type { Trainer } from "../lib/trainer.ts";
-import { writeRgba } from "../plot/pixels.ts";
 import { sizeOf } from "./protocol.ts";
 
 export type Side = "generated" | "real";

@@ -1,12 +1,13 @@
 import { transfer } from "comlink";
 import type { Experiment } from "../../pkg/saddle.js";
+import { rest } from "../common/rest.ts";
 import { messageOf } from "../lib/errors.ts";
 import { Queue } from "../lib/queue.ts";
 import type { Backend } from "../lib/trainer.ts";
 import { exportPart, type Part, type PartRequest } from "./export-part.ts";
 import { errorName, isPanic, type News, type OpenedRun, type Plan, type SavedRun, type Snapshot } from "./messages.ts";
 import { openRuns } from "./open-runs.ts";
-import { Chore, Chunker, rest, SnapshotClock, Throttle } from "./pacing.ts";
+import { Chore, Chunker, SnapshotClock, Throttle } from "./pacing.ts";
 import type { Controls, Move } from "./protocol.ts";
 import { type DeviceSpeed, measureSpeed } from "./speed.ts";
 import type { WatchedRun } from "./watched-run.ts";

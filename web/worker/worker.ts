@@ -2,8 +2,8 @@
 
 import { expose, proxy, transfer } from "comlink";
 import init, { type Experiment } from "../../pkg/saddle.js";
+import { hold } from "../common/locks.ts";
 import { estimate, type OwnData, readRunData, readRunFile, Trainer } from "../lib/trainer.ts";
-import { hold } from "./locks.ts";
 import type { News } from "./messages.ts";
 import { Session } from "./session.ts";
 

@@ -1,6 +1,6 @@
 import { useRef } from "preact/hooks";
-import { formatValue } from "../../plot/format.ts";
-import { runColour } from "../../plot/theme.ts";
+import { formatValue } from "../../common/format.ts";
+import { runColour } from "../../ui/theme.ts";
 import "../../style/chart.css";
 import { useWidth } from "../../ui/hooks.ts";
 import type { RangeSeries } from "./series.ts";

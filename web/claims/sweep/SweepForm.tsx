@@ -1,5 +1,5 @@
 import { useId, useMemo } from "preact/hooks";
-import { formatSetting } from "../../plot/format.ts";
+import { formatSetting } from "../../common/format.ts";
 import { shownPresets } from "../../state/catalogue.ts";
 import { Select } from "../../ui/fields.tsx";
 import { type AxisDraft, baseOf, choicesFor, type Draft } from "./draft.ts";

@@ -1,8 +1,8 @@
 import { useMemo, useState } from "preact/hooks";
 import { type Outcome, type planSweep, reportSweep } from "../../../pkg/extras.js";
 import { writeLink } from "../../../pkg/saddle.js";
+import { formatSetting, formatValue } from "../../common/format.ts";
 import { download } from "../../export/download.ts";
-import { formatSetting, formatValue } from "../../plot/format.ts";
 import { Select } from "../../ui/fields.tsx";
 import { RangeChart } from "./RangeChart.tsx";
 import { rangeSeries, spreadOf } from "./series.ts";

@@ -2,7 +2,7 @@
 
 import { planSweep } from "../../../pkg/extras.js";
 import { type Experiment, resolve, settings, writeLink } from "../../../pkg/saddle.js";
-import { formatSetting } from "../../plot/format.ts";
+import { formatSetting } from "../../common/format.ts";
 import { shownPresets } from "../../state/catalogue.ts";
 import { readFragment } from "../../state/link.ts";
 

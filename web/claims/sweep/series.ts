@@ -1,7 +1,7 @@
 // A sweep's cells, arranged for showing.
 
 import type { Axis, Cell, Spread } from "../../../pkg/extras.js";
-import { formatSetting } from "../../plot/format.ts";
+import { formatSetting } from "../../common/format.ts";
 
 export interface RangeSeries {
   label: string;

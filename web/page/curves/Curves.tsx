@@ -1,12 +1,12 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { settings } from "../../../pkg/saddle.js";
+import { formatSetting } from "../../common/format.ts";
 import { Chart, type Mark, type Range } from "../../plot/Chart.tsx";
-import { formatSetting } from "../../plot/format.ts";
-import { runColour } from "../../plot/theme.ts";
 import { settingEdits } from "../../state/experiments.ts";
 import type { Lab } from "../../state/lab.ts";
 import { Toggle } from "../../ui/fields.tsx";
 import { useSignal } from "../../ui/hooks.ts";
+import { runColour } from "../../ui/theme.ts";
 import { chartsFor } from "./charts.ts";
 import { type Axes, linesOf, xOf } from "./lines.ts";
 

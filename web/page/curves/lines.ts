@@ -1,10 +1,10 @@
 // From a run's tables to the few hundred points that a chart can show.
 
+import { firstAbove } from "../../common/search.ts";
 import type { Line, Range } from "../../plot/Chart.tsx";
-import { runColour } from "../../plot/theme.ts";
 import { runLetter } from "../../state/experiments.ts";
 import type { RunRecord } from "../../state/run-record.ts";
-import { firstAbove } from "../../state/table.ts";
+import { runColour } from "../../ui/theme.ts";
 import type { ChartSpec } from "./charts.ts";
 
 const MOST_POINTS = 300;

@@ -1,6 +1,6 @@
 import { Dialog } from "../../ui/Dialog.tsx";
 import { webGpuAdvice } from "../advice.ts";
-import type { DialogProps } from "./Dialogs.tsx";
+import type { DialogProps } from "./props.ts";
 
 export function Device({ lab, onClose }: DialogProps) {
   return (

@@ -1,15 +1,8 @@
 // Each dialog is fetched when it is first opened.
 
 import type { ComponentType } from "preact";
-import type { Lab } from "../../state/lab.ts";
 import { usePart } from "../parts.ts";
-
-export interface DialogProps {
-  lab: Lab;
-  /** Files that were dropped on the page. */
-  dropped?: File[];
-  onClose: () => void;
-}
+import type { DialogProps } from "./props.ts";
 
 const DIALOGS = {
   gallery: async () => (await import("./Gallery.tsx")).Gallery,

@@ -3,11 +3,11 @@ import { useRef, useState } from "preact/hooks";
 import { messageOf } from "../../lib/errors.ts";
 import { Canvas } from "../../plot/Canvas.tsx";
 import { across, down, type Pen } from "../../plot/scene.ts";
-import { colour } from "../../plot/theme.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
+import { colour } from "../../ui/theme.ts";
 import { EXTENT } from "../../worker/protocol.ts";
 import { changeData } from "../settings/change-data.ts";
-import type { DialogProps } from "./Dialogs.tsx";
+import type { DialogProps } from "./props.ts";
 
 type Point = [x: number, y: number];
 

@@ -1,16 +1,16 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Kind } from "../../../pkg/saddle.js";
+import { formatCount } from "../../common/format.ts";
 import { curvesCsv, samplesCsv } from "../../export/csv.ts";
 import { download, png } from "../../export/download.ts";
 import { curvesFigure, samplesAlone, stageFigure } from "../../export/figures.ts";
 import { imagesZip, type Job, linesText, MOST_SAMPLES, pointsCsv } from "../../export/samples.ts";
 import { recordVideo } from "../../export/video.ts";
 import { messageOf } from "../../lib/errors.ts";
-import { formatCount } from "../../plot/format.ts";
 import type { Lab } from "../../state/lab.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { NumberField } from "../../ui/fields.tsx";
-import type { DialogProps } from "./Dialogs.tsx";
+import type { DialogProps } from "./props.ts";
 import "./export.css";
 
 interface Format {

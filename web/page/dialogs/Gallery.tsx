@@ -5,7 +5,7 @@ import { LESSONS } from "../../state/lessons.ts";
 import { describeData } from "../../state/own-data.ts";
 import { DEFAULT_VIEW } from "../../state/view.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
-import type { DialogProps } from "./Dialogs.tsx";
+import type { DialogProps } from "./props.ts";
 
 /** A plain link, which keeps the chosen back end. */
 function linkProps({ view }: Lab, fragment: string, onClose: () => void) {

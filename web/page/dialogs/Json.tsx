@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { resolve } from "../../../pkg/saddle.js";
 import { messageOf } from "../../lib/errors.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
-import type { DialogProps } from "./Dialogs.tsx";
+import type { DialogProps } from "./props.ts";
 
 /** One setting or layer a line. */
 function pretty(experiment: object): string {

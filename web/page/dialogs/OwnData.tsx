@@ -1,8 +1,8 @@
 import { nameData } from "../../state/own-data.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { changeData } from "../settings/change-data.ts";
-import type { DialogProps } from "./Dialogs.tsx";
 import { Importer } from "./Importer.tsx";
+import type { DialogProps } from "./props.ts";
 
 export function OwnData({ lab, dropped, onClose }: DialogProps) {
   return (

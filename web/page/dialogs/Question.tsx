@@ -1,15 +1,15 @@
 // What is said before runs start that are heavy or need the user's data.
 
 import { useEffect, useState } from "preact/hooks";
+import { formatCount } from "../../common/format.ts";
+import { formatBytes, formatDuration } from "../../common/units.ts";
 import { messageOf } from "../../lib/errors.ts";
-import { formatCount } from "../../plot/format.ts";
 import type { NamedData } from "../../state/catalogue.ts";
 import type { Lab } from "../../state/lab.ts";
 import { stopOf } from "../../state/link.ts";
 import { describeData } from "../../state/own-data.ts";
 import type { Question } from "../../state/question.ts";
 import { savedStep } from "../../state/sitting.ts";
-import { formatBytes, formatDuration } from "../../ui/units.ts";
 import type { DeviceSpeed } from "../../worker/speed.ts";
 
 interface Props {

@@ -1,10 +1,10 @@
+import { randomId } from "../../common/random-id.ts";
 import { dataTitle, presetOf } from "../../state/catalogue.ts";
 import { hasShapeOf, nameData, onData } from "../../state/own-data.ts";
-import { randomId } from "../../state/random-id.ts";
 import type { KeptData } from "../../state/sitting.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { usePart } from "../parts.ts";
-import type { DialogProps } from "./Dialogs.tsx";
+import type { DialogProps } from "./props.ts";
 import { Forecast, Need, StartButton } from "./Question.tsx";
 
 export function QuestionDialog({ lab, dropped, onClose }: DialogProps) {

@@ -1,15 +1,15 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { formatCount } from "../../common/format.ts";
+import { formatBytes, formatDuration } from "../../common/units.ts";
 import { download } from "../../export/download.ts";
 import { messageOf } from "../../lib/errors.ts";
-import { formatCount } from "../../plot/format.ts";
 import { LASTING_SECONDS, MOST_BRIEF, type Recent } from "../../state/autosave.ts";
 import { runLetter } from "../../state/experiments.ts";
 import { liveFile, type RunFile, storedFile } from "../../state/run-files.ts";
 import { storedBytes } from "../../state/store.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { useSignal } from "../../ui/hooks.ts";
-import { formatBytes, formatDuration } from "../../ui/units.ts";
-import type { DialogProps } from "./Dialogs.tsx";
+import type { DialogProps } from "./props.ts";
 import "./runs.css";
 
 export function Runs({ lab, onClose }: DialogProps) {

@@ -7,7 +7,7 @@ import { CopyButton } from "../../ui/CopyButton.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { Toggle } from "../../ui/fields.tsx";
 import { isOwn } from "../../worker/messages.ts";
-import type { DialogProps } from "./Dialogs.tsx";
+import type { DialogProps } from "./props.ts";
 
 function Privacy({ lab }: { lab: Lab }) {
   const own = lab.experiments.find(({ data }) => isOwn(data));

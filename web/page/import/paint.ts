@@ -4,7 +4,7 @@ import type { DataReading } from "../../lib/read.ts";
 import { imageSheet } from "../../plot/paint-images.ts";
 import { drawable } from "../../plot/raster.ts";
 import type { Pen } from "../../plot/scene.ts";
-import { colour, font } from "../../plot/theme.ts";
+import { colour, font } from "../../ui/theme.ts";
 
 const SHOWN_IMAGES = 36;
 const SHOWN_POINTS = 8000;

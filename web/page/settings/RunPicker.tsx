@@ -1,9 +1,9 @@
-import { runColour } from "../../plot/theme.ts";
 import { race } from "../../state/catalogue.ts";
 import { runLetter } from "../../state/experiments.ts";
 import type { Lab } from "../../state/lab.ts";
 import { MOST_RUNS } from "../../state/link.ts";
 import { Toggle } from "../../ui/fields.tsx";
+import { runColour } from "../../ui/theme.ts";
 
 /** Adds, removes and picks the runs that are compared. */
 export function RunPicker({ lab }: { lab: Lab }) {

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { type Setting, settings } from "../../../pkg/saddle.js";
-import { formatSetting } from "../../plot/format.ts";
+import { formatSetting } from "../../common/format.ts";
 import { withValue } from "../../state/experiments.ts";
 import type { Lab } from "../../state/lab.ts";
 import { NumberField } from "../../ui/fields.tsx";

@@ -1,5 +1,5 @@
 import { type Experiment, type Setting, settings } from "../../../pkg/saddle.js";
-import { formatCount } from "../../plot/format.ts";
+import { formatCount } from "../../common/format.ts";
 import { OBJECTIVE_TITLES, type ObjectiveKind, presetOf, presetsFor, recipe } from "../../state/catalogue.ts";
 import { describeEdit, settingEdits } from "../../state/experiments.ts";
 import type { Lab } from "../../state/lab.ts";

@@ -1,5 +1,5 @@
-import { COLUMNS_AT_ONCE } from "../../plot/paint-pairs.ts";
-import type { Lab } from "../../state/lab.ts";
+import { COLUMNS_AT_ONCE } from "../plot/paint-pairs.ts";
+import type { Lab } from "../state/lab.ts";
 
 /** For points with more columns than one picture holds. */
 export function ColumnPicker({ lab }: { lab: Lab }) {

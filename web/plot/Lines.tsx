@@ -1,5 +1,5 @@
-import { linesIn } from "../../plot/paint-text.ts";
-import type { Scene } from "../../plot/scene.ts";
+import { linesIn } from "./paint-text.ts";
+import type { Scene } from "./scene.ts";
 
 /** A scene of text, in as many columns as fit. */
 export function Lines({ scene, label }: { scene: Scene; label: string }) {

@@ -1,9 +1,9 @@
 // The few words beside a picture's title.
 
-import { formatValue } from "../../plot/format.ts";
-import { inView } from "../../plot/ticks.ts";
-import type { RunRecord } from "../../state/run-record.ts";
-import { EXTENT, type Frame, type Neighbours, type Space } from "../../worker/protocol.ts";
+import { formatValue } from "../common/format.ts";
+import type { RunRecord } from "../state/run-record.ts";
+import { EXTENT, type Frame, type Neighbours, type Space } from "../worker/protocol.ts";
+import { inView } from "./ticks.ts";
 
 const NOTED_PERCENT = 5;
 

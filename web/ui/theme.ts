@@ -1,6 +1,6 @@
 // Light and dark. The colours are defined once, in style/base.css, and read from there for canvases.
 
-import { Signal } from "../state/signal.ts";
+import { Signal } from "../common/signal.ts";
 
 const NAMES = ["paper", "ink", "muted", "line", "real", "generated", "run-0", "run-1", "run-2", "run-3"] as const;
 

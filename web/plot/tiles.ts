@@ -1,12 +1,12 @@
 // The pictures on the stage, shared by the screen and the exports.
 
-import type { Scene } from "../plot/scene.ts";
 import { runLetter } from "../state/experiments.ts";
 import type { Lab } from "../state/lab.ts";
 import type { RunRecord } from "../state/run-record.ts";
 import type { LayerName } from "../state/view.ts";
 import { hasExactCritic } from "../worker/protocol.ts";
-import { hiddenNote, nearnessNote, scoreNote } from "./samples/notes.ts";
+import { hiddenNote, nearnessNote, scoreNote } from "./notes.ts";
+import type { Scene } from "./scene.ts";
 
 export interface Tile {
   title: string;
