@@ -134,3 +134,12 @@ test("a trained run opens from the gallery, with a bar for its data, and trains 
   await lab.open("trained=../secret");
   await expect(lab.alert).toContainText('trained: "../secret" is not one of');
 });
+
+test("a link to a trained run is not taken for a stored run of its preset", async ({ lab, page, context }) => {
+  await lab.train("preset=digits-fogan", 1);
+  await savedAt(lab, 1);
+  const next = new LabPage(await context.newPage(), lab.backend);
+  await page.close();
+  await next.open("trained=digits-fogan&stop=1");
+  await next.passes(100);
+});

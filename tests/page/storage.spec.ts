@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { expect, LabPage, SMALL, test } from "./fixtures.ts";
+import type { Route } from "@playwright/test";
+import { expect, LabPage, SHRUNK, SMALL, test } from "./fixtures.ts";
 import { drop, keysOf, readStorage, savedAt, saveRunFile, writeStorage } from "./mishaps.ts";
 
 /** What the first release stored of a run on own points that took ten minutes. Never change it. */
@@ -86,6 +87,48 @@ test("two tabs on one run do not overwrite each other", async ({ lab, page, cont
   await lab.pausedAt(4);
   await lab.button("Runs").click();
   await expect(recents(lab)).toHaveText([/step 4 .*open in this tab/, /step 9 .*open in another tab/]);
+});
+
+test("a tab that is slow to open a run does not overwrite what another has saved since", async ({
+  lab,
+  page,
+  context,
+}) => {
+  await lab.train("preset=digits-fogan", 1);
+  await savedAt(lab, 1);
+  const twin = new LabPage(await context.newPage(), lab.backend);
+  const loading = new Promise<Route>((resolve) => void context.route("**/digits.bin", resolve));
+  await twin.page.addInitScript((state) => history.replaceState(state, ""), await page.evaluate(() => history.state));
+  await twin.page.goto(page.url());
+  const held = await loading;
+  await lab.playTo(3);
+  await savedAt(lab, 3);
+  await page.close();
+  await held.continue();
+  await savedAt(twin, 1);
+  await twin.button("Runs").click();
+  await expect(recents(twin)).toHaveText([/step 1 .*open in this tab/, /step 3 /]);
+});
+
+test("scores go on at a file's number of samples, and diagnostics outlast a reload", async ({ lab, page }) => {
+  await lab.train(SMALL, 1);
+  const file = await page.evaluate(async (request) => {
+    const { Trainer } = await import(new URL("lib/saddle.js", location.href).href);
+    const run = await Trainer.create({ preset: "ring-fogan", ...request }, { backend: "cpu" });
+    await run.step(2);
+    await run.metrics();
+    return [...(await run.save())];
+  }, SHRUNK);
+  await drop(page, "run.safetensors", Buffer.from(file));
+  await lab.pausedAt(2);
+  await lab.playTo(6);
+  await savedAt(lab, 6);
+  const column = async (name: string) => (await lab.csv("Curves")).map((row) => row[name]).filter(Boolean);
+  const [floors, slopes] = [await column("tv_floor"), await column("target_slope")];
+  expect([floors.length > 1, slopes.length > 1, new Set(floors).size]).toEqual([true, true, 1]);
+  await page.reload();
+  await lab.pausedAt(6);
+  expect(await column("target_slope")).toEqual(slopes);
 });
 
 test("full storage is reported, training goes on, and saving does once there is room", async ({

@@ -1,4 +1,6 @@
+import type { Route } from "@playwright/test";
 import { expect, expectRedraw, LabPage, pixels, SHRUNK, SMALL, test } from "./fixtures.ts";
+import { savedAt, workerOf } from "./mishaps.ts";
 
 test("the bare address trains until the ring's modes are found", async ({ lab, page }) => {
   await page.goto("./");
@@ -124,4 +126,30 @@ test("the timeline goes back to the start, and the speed travels in the link", a
   await expect(lab.field("Speed")).toHaveValue("30");
   await lab.field("Speed").selectOption({ label: "Full speed" });
   await expect(page).toHaveURL(/speed=max/);
+});
+
+test("a pause is answered while the worker is busy scoring, and no step follows it", async ({ lab, page }) => {
+  await lab.open(SMALL);
+  await lab.passes(2);
+  const scoring = new Promise<Route>((resolve) => void page.context().route("**/held", resolve));
+  // The next scores block the worker until their request is answered.
+  await (await workerOf(page)).evaluate(() => {
+    const { parse } = JSON;
+    JSON.parse = (text) => {
+      if (text.includes("tv_floor")) {
+        JSON.parse = parse;
+        const request = new XMLHttpRequest();
+        request.open("GET", "held", false);
+        request.send();
+      }
+      return parse(text);
+    };
+  });
+  const held = await scoring;
+  await lab.button("Pause").click();
+  await expect(lab.button("Play")).toBeVisible();
+  const step = Number(await lab.step.textContent());
+  await held.fulfill();
+  await lab.button("Step").click();
+  await savedAt(lab, step + 1);
 });

@@ -41,7 +41,7 @@ export async function curvesCsv({ records }: Lab): Promise<Blob> {
   return csv(parts);
 }
 
-function columnsOf({ kind, shape, axes }: RunInfo): string[] {
+export function columnsOf({ kind, shape, axes }: RunInfo): string[] {
   if (kind === "text") return ["text"];
   return Array.from(
     { length: sizeOf(shape) },

@@ -6,6 +6,7 @@ import type { Lab } from "../state/lab.ts";
 import type { Part, PartRequest, Side } from "../worker/export-part.ts";
 import { type RunInfo, sizeOf } from "../worker/protocol.ts";
 import { numberCell, textCell } from "./cells.ts";
+import { columnsOf } from "./csv.ts";
 
 /** A plain zip holds at most 65,535 files and 4 GiB. */
 export const MOST_SAMPLES = { images: 65_000, text: 1_000_000, points: 1_000_000 };
@@ -80,11 +81,8 @@ export function linesText(lab: Lab, job: Job): Promise<Blob> {
 
 /** In their own units, under their columns' names. */
 export function pointsCsv(lab: Lab, job: Job): Promise<Blob> {
-  const {
-    axes,
-    shape: [dim],
-  } = infoOf(lab);
-  const names = axes?.map(({ name }) => name) ?? ["x", "y"].slice(0, dim);
+  const names = columnsOf(infoOf(lab));
+  const dim = names.length;
   const rows = (values: Float32Array): string[] =>
     Array.from({ length: values.length / dim }, (_, row) =>
       Array.from(values.subarray(row * dim, (row + 1) * dim), numberCell).join(),

@@ -1,7 +1,6 @@
 import type { Host, ReadReport, ReadSettings } from "../../pkg/extras.js";
 import { invalidInput } from "./errors.ts";
 import { loadExtras } from "./extras.ts";
-import { decodeImage } from "./read-image.ts";
 import type { OwnData } from "./trainer.ts";
 
 export type { ReadReport };
@@ -50,12 +49,16 @@ export async function readData(given: Iterable<File>, options: ReadOptions = {})
     throw invalidInput("files: must be a list of File objects");
   }
   const { bytes, onProgress, size, ...settings } = options;
+  const [{ readFiles, greyLevels }, { decodeImage }] = await Promise.all([loadExtras(), import("./read-image.ts")]);
   const host: Host = {
-    read: async (file, start, end) => new Uint8Array(await files[file].slice(start, end).arrayBuffer()),
+    async read(index, start, end) {
+      const file = files[index];
+      // A slice is one more request to the browser, which tells over many small files.
+      return new Uint8Array(await (end - start === file.size ? file : file.slice(start, end)).arrayBuffer());
+    },
     decode: decodeImage,
     progress: (share) => onProgress?.(share),
   };
-  const { readFiles, greyLevels } = await loadExtras();
   const reading = await readFiles(
     files.map((file) => file.webkitRelativePath || file.name),
     Float64Array.from(files, (file) => file.size),

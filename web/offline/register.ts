@@ -50,8 +50,7 @@ export function keepOffline(lab: Lab): void {
   if (lab.view.embed) return;
 
   const underWay = new Promise<void>((resolve) => {
-    // A run that waits at step 0 has no first step to delay.
-    const check = (): void => void ((lab.step > 0 || !(lab.opening || lab.playing)) && resolve());
+    const check = (): void => void (lab.isUnderWay && resolve());
     lab.progressed.listen(check);
     lab.changed.listen(check);
     check();

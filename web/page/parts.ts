@@ -14,12 +14,12 @@ export function usePart<Module>(lab: Lab, load: () => Promise<Module>, needed: b
   });
 }
 
-/** True from the first step on, or once it is clear that one is not about to come. */
+/** True from when the runs are first under way, or after a second of waiting for that. */
 export function useUnderWay(lab: Lab): boolean {
   const [underWay, setUnderWay] = useState(false);
   useEffect(() => {
     if (underWay) return;
-    const check = (): void => setUnderWay((was) => was || lab.step > 0 || !(lab.opening || lab.playing));
+    const check = (): void => setUnderWay((was) => was || lab.isUnderWay);
     const timer = setTimeout(() => setUnderWay(true), LONGEST_WAIT_MS);
     const stops = [lab.progressed.listen(check), lab.changed.listen(check), () => clearTimeout(timer)];
     check();

@@ -7,7 +7,7 @@ import { useSignal, useWidth } from "../ui/hooks.ts";
 import { themeChanged } from "../ui/theme.ts";
 import { type ChartProps, type Line, type Mark, nearestIndex, plotOptions, type Range } from "./chart-options.ts";
 
-export type { Line, Mark, Range };
+export type { ChartProps, Line, Mark, Range };
 
 /** Lines with a legend that reads their values under the pointer, or else their last. */
 export function Chart(props: ChartProps) {

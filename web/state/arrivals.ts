@@ -37,7 +37,8 @@ export interface Visit {
 /** A link goes on from where it was left, if that is known, and otherwise starts. */
 export async function fromLink(linked: Linked, visit: Visit, autosave: Autosave, engine: Engine): Promise<Arrival> {
   const { trained, isShipped, ...setup } = linked;
-  if (!setup.view.embed) {
+  // A trained run has its preset's link, so only its id tells it from a stored run of that preset.
+  if (!setup.view.embed && (visit.id || !trained)) {
     const resumed = await resume(setup, visit, autosave);
     if (resumed) return resumed;
   }

@@ -55,7 +55,7 @@ export class Autosave {
     return this.#unsaved.has(sitting.id) ? null : this.#steps.get(sitting);
   }
 
-  /** Makes this the tab's sitting. One that another tab holds, or might, becomes a copy with an id of its own. */
+  /** Makes this the tab's sitting. One that another tab holds, might, or has since saved becomes a copy. */
   enter(sitting: Sitting): Promise<void> {
     return this.#queue.run(async () => {
       const left = this.#held;
@@ -67,7 +67,8 @@ export class Autosave {
       this.#held = undefined;
       if (sitting.setup.view.embed) return;
       let free = await hold(lockOf(sitting.id));
-      if (!free) {
+      if (!free || (await isOvertaken(sitting))) {
+        free?.();
         this.#unsaved.delete(sitting.id);
         sitting.id = randomId();
         free = await hold(lockOf(sitting.id));
@@ -135,7 +136,8 @@ export class Autosave {
       const found = await readStored(id).catch(() => undefined);
       if (!found) return undefined;
       const { about, snapshot, data } = found;
-      return { id, setup: readFragment(about.link), data, snapshot, playing: about.playing, spent: about.spent };
+      const { link, playing, spent, time } = about;
+      return { id, setup: readFragment(link), data, snapshot, playing, spent, storedAt: time };
     });
   }
 
@@ -151,6 +153,7 @@ export class Autosave {
     const { snapshot, data } = sitting;
     const [about, before] = [describe(sitting), this.#written.get(sitting)];
     await writeStored(about, snapshot, snapshot !== before, data);
+    sitting.storedAt = about.time;
     this.#written.set(sitting, snapshot);
     this.#steps.set(sitting, about.step);
     if (!before) await this.#dropBrief(MOST_BRIEF);
@@ -173,6 +176,12 @@ export class Autosave {
     }
     return surplus.length > 0;
   }
+}
+
+/** A sitting can wait long between being read and being entered, as behind a question. */
+async function isOvertaken({ id, storedAt }: Sitting): Promise<boolean> {
+  if (storedAt === undefined) return false;
+  return (await listStored().catch(() => [])).some((about) => about.id === id && about.time !== storedAt);
 }
 
 function describe(sitting: Sitting): Stored {

@@ -14,6 +14,7 @@ import type { Address, Host } from "./host.ts";
 import { type Linked, readFragment, readLinked, type Setup, stopOf } from "./link.ts";
 import { Notices } from "./notices.ts";
 import { Opener } from "./opener.ts";
+import { Pause } from "./pause.ts";
 import type { RunRecord } from "./run-record.ts";
 import type { Runs } from "./runs.ts";
 import { newSitting, savedStep } from "./sitting.ts";
@@ -40,10 +41,9 @@ export class Lab {
   scrubbed: number | undefined;
   /** The index of slow motion's phase, while it is on. */
   phaseIndex: number | undefined;
-  /** Whether a pause has been asked for, and the worker has yet to say that it has stopped. */
-  pausing = false;
 
   readonly #address: Address;
+  readonly #pause = new Pause();
   readonly #titles = new WeakMap<Experiment[], string[]>();
   #selected = 0;
   #onScreen = false;
@@ -125,7 +125,16 @@ export class Lab {
   }
 
   get playing(): boolean {
-    return this.runs?.sitting.playing === true && !this.runs.areLost;
+    return this.runs?.sitting.playing === true && !this.runs.areLost && this.#pause.state !== "halted";
+  }
+
+  get pausing(): boolean {
+    return this.playing && this.#pause.state === "asked";
+  }
+
+  /** True from the first step on, or once it is clear that one is not about to come. */
+  get isUnderWay(): boolean {
+    return this.step > 0 || !(this.opening || this.playing);
   }
 
   get step(): number {
@@ -232,7 +241,7 @@ export class Lab {
   }
 
   async pause(): Promise<void> {
-    this.pausing = this.playing;
+    if (this.playing) this.#pause.ask(() => this.changed.fire());
     this.changed.fire();
     await this.#command(({ session }) => session.pause());
   }
@@ -346,7 +355,8 @@ export class Lab {
       opener.progress = news.progress;
     } else if (news.kind === "opened") {
       opener.opened(news.ticket, news.runs);
-      [this.scrubbed, this.pausing] = [undefined, false];
+      this.scrubbed = undefined;
+      this.#pause.end();
       this.changed.fire();
     } else if (news.kind === "lost") {
       void opener.recover("device", news.reason);
@@ -378,7 +388,7 @@ export class Lab {
     if (failed >= 0) this.#announceFailure(runs, failed);
     const toggled = sitting.playing !== report.playing;
     sitting.playing = report.playing;
-    this.pausing &&= report.playing;
+    this.#pause.hear(report);
     if (toggled) this.autosave.keep(sitting);
     const replayed = this.experiments[this.selected].edits.some(({ step }) => before < step && step <= runs.step);
     if (toggled || replayed || failed >= 0) this.changed.fire();

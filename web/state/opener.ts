@@ -148,10 +148,11 @@ export class Opener {
     this.#around.onChange();
   }
 
+  /** The data on show comes first: other data of the same name may since have been offered, and declined. */
   #lendData(sitting: Sitting): void {
     const { experiments } = sitting.setup;
     if (!experiments.some(({ data }) => isOwn(data))) return;
-    if (!unmetNeed(experiments, this.data?.samples)) sitting.data ??= this.data;
+    sitting.data ??= [this.shown.data, this.data].find((data) => !unmetNeed(experiments, data?.samples));
     this.data = sitting.data ?? this.data;
   }
 

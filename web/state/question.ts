@@ -5,7 +5,7 @@ import type { Engine } from "./engine.ts";
 import { unmetNeed } from "./own-data.ts";
 
 /** Past either, a phone runs short of memory or a CPU takes about a second a step. */
-export const HEAVY = { bytes: 256e6, flops: 2e10 };
+const HEAVY = { bytes: 256e6, flops: 2e10 };
 
 /** What the user has to give or agree to before some runs start. */
 export interface Question {

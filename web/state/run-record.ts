@@ -1,7 +1,9 @@
-import type { OpenedRun } from "../worker/messages.ts";
+import type { OpenedRun, SavedRun } from "../worker/messages.ts";
 import type { RunInfo, RunReport } from "../worker/protocol.ts";
 import { Table } from "./table.ts";
 import { Timeline } from "./timeline.ts";
+
+const MOST_SAVED_DIAGNOSTICS = 500;
 
 /** Everything that the worker has reported of one run. */
 export class RunRecord {
@@ -19,15 +21,13 @@ export class RunRecord {
   }
 
   /** With the curves that a run brings from its file. Their times are not kept, so they are spread evenly. */
-  static of({ info, step, seconds, past }: OpenedRun): RunRecord {
+  static of({ info, step, seconds, past }: OpenedRun, saved?: SavedRun): RunRecord {
     const record = new RunRecord(info);
     for (const [row, at] of past.steps.entries()) {
       record.history.add(at, info.series, past.values.subarray(row * info.series.length));
     }
-    for (const { step: at, values } of past.scores) {
-      const scores = Object.entries(values).filter(([name]) => !info.series.includes(name));
-      record.#addScores(at, Object.fromEntries(scores));
-    }
+    for (const { step: at, values } of past.scores) record.#addScores(at, values);
+    for (const { step: at, values } of saved?.diagnostics ?? []) record.diagnostics.addNamed(at, values);
     record.#clock.add(0, ["seconds"], [0]);
     record.#clock.add(step, ["seconds"], [seconds]);
     record.step = step;
@@ -35,8 +35,8 @@ export class RunRecord {
   }
 
   /** The same run has been opened again from a snapshot. All that was seen up to there stays. */
-  rewind(opened: OpenedRun): RunRecord {
-    if (opened.step > this.step) return RunRecord.of(opened);
+  rewind(opened: OpenedRun, saved?: SavedRun): RunRecord {
+    if (opened.step > this.step) return RunRecord.of(opened, saved);
     for (const kept of [...this.tables, this.#clock, this.timeline]) kept.rewind(opened.step);
     [this.info, this.step, this.error] = [opened.info, opened.step, undefined];
     return this;
@@ -65,6 +65,11 @@ export class RunRecord {
     this.error = error;
   }
 
+  /** A snapshot of this run, with the curves that its file lacks. */
+  complete(saved: SavedRun): SavedRun {
+    return { ...saved, diagnostics: this.diagnostics.thinned(saved.step, MOST_SAVED_DIAGNOSTICS) };
+  }
+
   tableOf(name: string): Table | undefined {
     return this.tables.find((table) => table.has(name));
   }
@@ -86,7 +91,8 @@ export class RunRecord {
   }
 
   #addScores(step: number, scores: Record<string, number>): void {
-    this.scores.add(step, Object.keys(scores), Object.values(scores));
+    const own = Object.entries(scores).filter(([name]) => !this.info.series.includes(name));
+    this.scores.addNamed(step, Object.fromEntries(own));
   }
 
   #addDiagnostics(step: number, measured: Record<string, number>): void {
@@ -97,12 +103,12 @@ export class RunRecord {
       const last = table.rowAt(step - 1);
       const from = last < 0 ? 0 : table.step(last);
       const before = table.value("gradient_squared", last) ?? row.gradient_squared;
-      // A run that was loaded has no measurements before its first.
+      // A run from a file has no measurements before its first.
       const span = last < 0 ? 0 : step - table.step(0);
       const total = last < 0 ? 0 : (from - table.step(0)) * (table.value("gradient_squared_mean", last) ?? 0);
       const added = ((step - from) * (before + row.gradient_squared)) / 2;
       row.gradient_squared_mean = span === 0 ? before : (total + added) / span;
     }
-    this.diagnostics.add(step, Object.keys(row), Object.values(row));
+    this.diagnostics.addNamed(step, row);
   }
 }

@@ -17,7 +17,7 @@ export class Runs {
 
   constructor(sitting: Sitting, opened: OpenedRun[]) {
     this.sitting = sitting;
-    this.records = opened.map(RunRecord.of);
+    this.records = opened.map((run, index) => RunRecord.of(run, sitting.snapshot[index]));
     this.#untouched = sitting.snapshot;
   }
 
@@ -31,7 +31,7 @@ export class Runs {
   }
 
   reopened(opened: OpenedRun[]): void {
-    this.records = this.records.map((record, index) => record.rewind(opened[index]));
+    this.records = this.records.map((record, index) => record.rewind(opened[index], this.sitting.snapshot[index]));
     this.meter = new RateMeter();
     this.areLost = false;
   }
@@ -44,8 +44,9 @@ export class Runs {
     return failed;
   }
 
-  addSnapshot(snapshot: Snapshot): void {
+  addSnapshot(taken: Snapshot): void {
     const { sitting } = this;
+    const snapshot = taken.map((saved, index) => saved && this.records[index].complete(saved));
     const now = performance.now();
     sitting.spent += (now - this.#counted) / 1000;
     this.#counted = now;

@@ -19,6 +19,8 @@ export interface Sitting {
   playing: boolean;
   /** Seconds that the runs were on show, up to their latest snapshot. */
   spent: number;
+  /** The time of the stored record that it was read from, or last wrote. */
+  storedAt?: number;
 }
 
 export function newSitting(setup: Setup, playing: boolean, more: Partial<Sitting> = {}): Sitting {

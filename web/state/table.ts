@@ -42,6 +42,21 @@ export class Table {
     });
   }
 
+  addNamed(step: number, values: Record<string, number>): void {
+    this.add(step, Object.keys(values), Object.values(values));
+  }
+
+  /** About `most` of the rows up to `step`. The first few are all kept, for a log axis, and so is the last. */
+  thinned(step: number, most: number): { step: number; values: Record<string, number> }[] {
+    const [last, rows] = [this.rowAt(step), [] as number[]];
+    const ratio = 1 + Math.log(2 + last) / most;
+    for (let row = 0; row < last; row = Math.max(row + 1, Math.floor(row * ratio))) rows.push(row);
+    return (last < 0 ? [] : [...rows, last]).map((row) => ({
+      step: this.#steps[row],
+      values: Object.fromEntries(Array.from(this.#columns, ([name, { values }]) => [name, values[row]])),
+    }));
+  }
+
   /** Forgets the rows after `step`. */
   rewind(step: number): void {
     this.length = this.rowAt(step) + 1;

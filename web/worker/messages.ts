@@ -10,6 +10,8 @@ export interface SavedRun {
   step: number;
   /** Time spent on this run's steps. */
   seconds: number;
+  /** Added by the page, as a run file has none. */
+  diagnostics?: RunHistory["scores"];
 }
 
 /** One place for each run. A run with none starts from step 0. */

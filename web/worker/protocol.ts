@@ -93,6 +93,8 @@ export interface RunReport {
 
 export interface Report {
   playing: boolean;
+  /** Views and scores come next, and another report before any step. */
+  isLooking: boolean;
   runs: RunReport[];
 }
 
@@ -112,6 +114,8 @@ export interface Controls {
 export type Move = "step" | "critic" | "critic-turn" | "generator";
 
 export const sizeOf = (shape: number[]): number => shape.reduce((product, side) => product * side);
+
+export const isPlotted = ({ kind, shape }: Space): boolean => kind === "points" && shape[0] <= 2;
 
 /** Columns of a sheet: the power of two that makes it nearest to square. */
 export function sheetColumns([height, width = height]: number[]): number {

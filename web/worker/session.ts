@@ -62,7 +62,7 @@ export class Session {
       // A run file holds the user's data, which its snapshot should not.
       this.#unsaved = plan.data !== undefined && plan.snapshot.some(Boolean);
       this.#tell({ kind: "opened", ticket: plan.ticket, runs: await this.#describe() });
-      await this.#photograph();
+      if (plan.play) await this.#photograph();
       await (plan.play ? this.#report() : this.#settle());
       void this.#loop();
     });
@@ -75,6 +75,7 @@ export class Session {
       this.#controls = controls;
       void this.#loop();
       if (!redraw) return;
+      await this.#report(true);
       await this.#photograph();
       await this.#report();
     });
@@ -195,7 +196,7 @@ export class Session {
       (doubled || diagnostics.isDue(spare)) && (() => diagnostics.run(() => this.#each((run) => run.diagnose()))),
     ].filter((chore) => chore !== false);
     // The step is shown before slow chores, such as the first, whose kernels have yet to be compiled.
-    if (chores.length > 1) await this.#report();
+    if (chores.length > 0) await this.#report(true);
     for (const chore of chores) {
       await rest(0);
       if (this.#playing) await chore();
@@ -208,6 +209,8 @@ export class Session {
   async #settle(): Promise<void> {
     if (this.#runs.length === 0) return;
     await this.#photograph();
+    // The picture need not wait for the scores.
+    await this.#report(true);
     await this.#each((run) => run.score());
     await this.#each((run) => run.diagnose());
     this.#playing = false;
@@ -236,7 +239,7 @@ export class Session {
   }
 
   /** A panic or a lost device is no run's own fault: the page opens them all again. */
-  async #report(): Promise<void> {
+  async #report(isLooking = false): Promise<void> {
     const failures = this.#runs.map((run) => run.failure);
     if (failures.some(isPanic)) throw failures.find(isPanic);
     const lost = failures.find((failure) => errorName(failure) === "DeviceLost");
@@ -247,7 +250,7 @@ export class Session {
     if (this.#runs.length === 0) return;
     const reports = await Promise.all(this.#runs.map((run) => run.report()));
     const runs = reports.map((report, index) => ({ ...report, seconds: this.#secondsOf(index) }));
-    this.#tell({ kind: "report", report: { playing: this.#playing, runs } });
+    this.#tell({ kind: "report", report: { playing: this.#playing, isLooking, runs } });
   }
 
   #secondsOf(index: number): number {

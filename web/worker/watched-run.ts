@@ -4,6 +4,7 @@ import { fieldPoints, fitAxes, meshLatents, pathLatents } from "./probes.ts";
 import {
   type Frame,
   hasExactCritic,
+  isPlotted,
   type Move,
   type Neighbours,
   type RunInfo,
@@ -14,6 +15,7 @@ import {
   sizeOf,
   type Wanted,
 } from "./protocol.ts";
+import { Scorer } from "./scorer.ts";
 
 const POINTS = 1500;
 /** The most numbers in a frame of points in many dimensions. */
@@ -31,12 +33,14 @@ export class WatchedRun {
   /** Spent on its steps alone. */
   seconds = 0;
   readonly #field: Float32Array | undefined;
+  readonly #scorer: Scorer;
   #spacing: Float32Array | undefined;
   #seen: Pick<RunReport, "frame" | "scores" | "diagnostics"> = {};
   #error: string | undefined;
 
-  private constructor(trainer: Trainer, info: RunInfo) {
+  private constructor(trainer: Trainer, info: RunInfo, scorer: Scorer) {
     this.trainer = trainer;
+    this.#scorer = scorer;
     this.info = info;
     this.#field = isPlotted(info) ? fieldPoints(info.shape[0], info.axes) : undefined;
   }
@@ -49,7 +53,7 @@ export class WatchedRun {
     const latents = await trainer.latents(400);
     const mesh = meshLatents(experiment.latent, latents);
     const info = { ...space, backend, adapter, fallback, rows, series, experiment, real, latents, meshLatents: mesh };
-    return new WatchedRun(trainer, info);
+    return new WatchedRun(trainer, info, new Scorer(trainer, await trainer.history()));
   }
 
   get failed(): boolean {
@@ -94,8 +98,7 @@ export class WatchedRun {
 
   score(): Promise<void> {
     return this.#attempt(async () => {
-      const metrics = Object.entries(await this.trainer.metrics(scoredCount(this.info)));
-      this.#seen.scores = Object.fromEntries(metrics.filter(([name]) => !this.info.series.includes(name)));
+      this.#seen.scores = await this.#scorer.score();
     });
   }
 
@@ -138,16 +141,8 @@ export class WatchedRun {
   }
 }
 
-const isPlotted = ({ kind, shape }: Space): boolean => kind === "points" && shape[0] <= 2;
-
 function sampleCount({ kind, shape }: Space): number {
   if (kind !== "points") return SHEET_SIZE;
   // A density needs more samples than a scatter does.
   return shape[0] === 1 ? 3 * POINTS : Math.max(SHEET_SIZE, Math.min(POINTS, Math.floor(POINT_VALUES / shape[0])));
-}
-
-/** Few enough that scoring takes about as long as a step or two of an image or text network. */
-function scoredCount(space: Space): number {
-  if (isPlotted(space)) return 8000;
-  return space.kind === "text" ? 2000 : 500;
 }

@@ -28,9 +28,9 @@ const api = {
     return transfer({ file, experiment, steps, data }, data ? [file.buffer, data.values.buffer] : [file.buffer]);
   },
 
-  /** A snapshot's file with the user's data put back in. */
+  /** A snapshot's file with the user's data put back in. A GPU can hold larger runs than the wasm's memory can. */
   async withData(file: Uint8Array, data: OwnData): Promise<Blob> {
-    const trainer = await Trainer.load(file, { backend: "cpu", data });
+    const trainer = await Trainer.load(file, { data });
     try {
       return new Blob([(await trainer.save()) as BlobPart]);
     } finally {

@@ -22,7 +22,7 @@ export interface Draft {
   axes: AxisDraft[];
 }
 
-export const NO_AXIS: AxisDraft = { setting: "", values: "" };
+const NO_AXIS: AxisDraft = { setting: "", values: "" };
 
 export const FIRST_DRAFT: Draft = {
   preset: "ring-fogan",

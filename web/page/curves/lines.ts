@@ -54,25 +54,33 @@ function trace(record: RunRecord, name: string, axes: Axes): Pick<Line, "x" | "y
   const rowAfter = (x: number): number => firstAbove(table.length, xAt, x);
   const first = axes.zoom ? Math.max(0, rowAfter(axes.zoom[0]) - 1) : 0;
   const last = Math.min(table.length - 1, axes.zoom ? rowAfter(axes.zoom[1]) : table.length);
-  const rows = axes.logX ? geometricRows(first, last) : evenRows(first, last);
+  if (last < 0) return { x: [], y: [] };
+  // Points and windows go by steps, not rows: a loaded run's past has far fewer rows a step than what follows it.
+  const [from, to] = [table.step(first), table.step(last)];
+  const spaced = (axes.logX ? geometricSteps : evenSteps)(from, to).map((step) => table.rowAt(step));
+  const all = (): number[] => Array.from({ length: last - first + 1 }, (_, i) => first + i);
+  const rows = last - first < MOST_POINTS ? all() : [...new Set([first, ...spaced, last])];
 
   const noisy = table !== record.scores && name !== "gradient_squared_mean";
   const share = noisy ? 0.15 * axes.smoothing ** 2 : 0;
-  const window = (row: number): number => 1 + Math.floor(share * (axes.logX ? 4 * (row - first) : last - first));
+  const window = (row: number): number => {
+    const step = table.step(row);
+    return row - table.rowAt(step - 1 - Math.floor(share * (axes.logX ? 4 * (step - from) : to - from)));
+  };
   return { x: rows.map(xAt), y: rows.map((row) => table.mean(name, row, window(row))) };
 }
 
 /** Multiples of a power of two, so that a growing curve keeps its points and does not shimmer. */
-function evenRows(first: number, last: number): number[] {
-  const stride = 2 ** Math.ceil(Math.log2(Math.max(1, (last - first) / MOST_POINTS)));
-  const rows = [];
-  for (let row = first - (first % stride); row < last; row += stride) rows.push(row);
-  return [...rows, last];
+function evenSteps(from: number, to: number): number[] {
+  const stride = 2 ** Math.ceil(Math.log2(Math.max(1, (to - from) / MOST_POINTS)));
+  const steps = [];
+  for (let step = stride * Math.ceil(from / stride); step < to; step += stride) steps.push(step);
+  return steps;
 }
 
-function geometricRows(first: number, last: number): number[] {
-  const ratio = ((last + 1) / (first + 1)) ** (1 / MOST_POINTS);
-  const rows = [];
-  for (let row = first; row < last; row = Math.max(row + 1, Math.floor(row * ratio))) rows.push(row);
-  return [...rows, last];
+function geometricSteps(from: number, to: number): number[] {
+  const ratio = ((to + 1) / (from + 1)) ** (1 / MOST_POINTS);
+  const steps = [];
+  for (let step = from; step < to; step = Math.max(step + 1, Math.floor(step * ratio))) steps.push(step);
+  return steps;
 }

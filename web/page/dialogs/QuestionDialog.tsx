@@ -9,7 +9,7 @@ import { Forecast, Need, StartButton } from "./Question.tsx";
 
 export function QuestionDialog({ lab, dropped, onClose }: DialogProps) {
   const { question } = lab.opener;
-  const importing = usePart(lab, () => import("./Importer.tsx"), question?.needed !== undefined);
+  const importing = usePart(lab, () => import("../import/Import.tsx"), question?.needed !== undefined);
   if (!question) return null;
   const { arrival, needed } = question;
   const { sitting } = arrival;
@@ -43,7 +43,7 @@ export function QuestionDialog({ lab, dropped, onClose }: DialogProps) {
       )}
       {needed ? (
         importing && (
-          <importing.Importer
+          <importing.Import
             key={sitting.id}
             files={dropped}
             needed={needed}

@@ -1,5 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Experiment } from "../../../pkg/saddle.js";
+import { formatCount } from "../../common/format.ts";
+import { messageOf } from "../../lib/errors.ts";
 import type { ReadOptions } from "../../lib/read.ts";
 import type { OwnData } from "../../lib/trainer.ts";
 import { Choices } from "./Choices.tsx";
@@ -13,6 +15,7 @@ interface Props {
   files?: File[];
   /** What a link or a preset is waiting for. Its shape is the default. */
   needed?: { data: Experiment["data"]; source?: string };
+  /** May throw if the data does not fit the run. */
   onUse: (data: OwnData) => void;
 }
 
@@ -29,10 +32,16 @@ export function Import({ files: given, needed, onUse }: Props) {
   }, [given]);
   const { reading, share, failure } = useReading({ files, options, needed: needed?.data });
   const ready = share === undefined && !failure ? reading : undefined;
+  const [misfit, setMisfit] = useState<string>();
+  useLayoutEffect(() => setMisfit(undefined), [files, options]);
   const use = (): void => {
     if (!ready) return;
     const { report: _, ...data } = ready;
-    onUse(data);
+    try {
+      onUse(data);
+    } catch (thrown) {
+      setMisfit(messageOf(thrown));
+    }
   };
 
   return (
@@ -44,7 +53,7 @@ export function Import({ files: given, needed, onUse }: Props) {
           <p role="alert">{failure.message}</p>
           {failure.fits !== undefined && (
             <button type="button" onClick={() => change({ limit: failure.fits })}>
-              Take the first {failure.fits.toLocaleString("en")}
+              Take the first {formatCount(failure.fits)}
             </button>
           )}
         </div>
@@ -60,6 +69,7 @@ export function Import({ files: given, needed, onUse }: Props) {
       )}
       {files.length > 0 && (
         <div class="dialog-foot">
+          {misfit && <p role="alert">{misfit}</p>}
           <button type="button" class="primary" disabled={!ready} onClick={use}>
             Train on it
           </button>

@@ -1,3 +1,4 @@
+import { formatCount } from "../../common/format.ts";
 import type { DataReading } from "../../lib/read.ts";
 
 interface Props {
@@ -21,7 +22,7 @@ export function Report({ reading: { source, report }, expected }: Props) {
       {report.left_out.map(({ unit, reason, count, names }) => (
         <details key={unit + reason}>
           <summary>
-            Left out {count.toLocaleString("en")} {count === 1 ? unit : `${unit}s`}: {count > 1 ? "each " : "it "}
+            Left out {formatCount(count)} {count === 1 ? unit : `${unit}s`}: {count > 1 ? "each " : "it "}
             {reason}
           </summary>
           <p>

@@ -26,7 +26,15 @@ function tell(news: News, transfer: Transferable[] = []): void {
   postMessage(news, { transfer });
 }
 
-self.onmessage = async ({ data: { files, options, needed } }: MessageEvent<Order>) => {
+const files: File[] = [];
+
+/** The files come a few at a time, and then the rest of the order. */
+self.onmessage = ({ data }: MessageEvent<File[] | Omit<Order, "files">>) => {
+  if (Array.isArray(data)) files.push(...data);
+  else void read(data);
+};
+
+async function read({ options, needed }: Omit<Order, "files">): Promise<void> {
   let told = 0;
   const onProgress = (share: number): void => {
     if (Math.abs(share - told) * PROGRESS_STEPS < 1) return;
@@ -40,4 +48,4 @@ self.onmessage = async ({ data: { files, options, needed } }: MessageEvent<Order
   } catch (error) {
     tell({ failure: { message: messageOf(error), fits: (error as Failure).fits } });
   }
-};
+}

@@ -8,7 +8,7 @@ import { NumberField } from "../../ui/fields.tsx";
 /** A slider spans this many powers of ten each side of the run's first value. */
 const DECADES = 2;
 
-export function parseNumber(field: string, text: string): number {
+function parseNumber(field: string, text: string): number {
   const value = Number(text);
   if (text === "" || !Number.isFinite(value)) throw new Error(`${field}: "${text}" is not a number`);
   return value;
