@@ -130,6 +130,9 @@ test("a trained run opens from the gallery, with a bar for its data, and trains 
   await expect(page.getByRole("progressbar")).toBeHidden();
   await expect(lab.chart("Critic loss").getByRole("listitem")).toHaveText(/\d/);
   await lab.playTo(step + 2);
+  expect(await lab.copyLink()).toContain("#trained=digits-fogan&");
+  await lab.button("Reset").click();
+  await expect(page).not.toHaveURL(/trained=/);
 
   await lab.open("trained=../secret");
   await expect(lab.alert).toContainText('trained: "../secret" is not one of');

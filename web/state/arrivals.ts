@@ -36,9 +36,9 @@ export interface Visit {
 
 /** A link goes on from where it was left, if that is known, and otherwise starts. */
 export async function fromLink(linked: Linked, visit: Visit, autosave: Autosave, engine: Engine): Promise<Arrival> {
-  const { trained, isShipped, ...setup } = linked;
-  // A trained run has its preset's link, so only its id tells it from a stored run of that preset.
-  if (!setup.view.embed && (visit.id || !trained)) {
+  const { isShipped, ...setup } = linked;
+  const { trained } = setup;
+  if (!setup.view.embed) {
     const resumed = await resume(setup, visit, autosave);
     if (resumed) return resumed;
   }
@@ -46,7 +46,8 @@ export async function fromLink(linked: Linked, visit: Visit, autosave: Autosave,
   const response = await fetch(trainedUrls[trained]);
   if (!response.ok)
     throw new Error(`trained: ${trained} could not be loaded (${response.status} ${response.statusText})`);
-  return { sitting: (await fromFile(await response.blob(), setup.view, engine)).sitting };
+  const { sitting } = await fromFile(await response.blob(), setup.view, engine);
+  return { sitting: { ...sitting, setup: { ...sitting.setup, trained } } };
 }
 
 async function resume(setup: Setup, { id, isFirst, isBare }: Visit, autosave: Autosave): Promise<Arrival | undefined> {
@@ -60,7 +61,7 @@ async function resume(setup: Setup, { id, isFirst, isBare }: Visit, autosave: Au
   const step = savedStep(sitting);
   const hint = isFirst && step > 0 ? `Resumed from step ${formatCount(step)}.` : undefined;
   if (!id) return { sitting, entry: "replace", vet: true, hint };
-  return { sitting: { ...sitting, setup: { ...sitting.setup, view: setup.view } }, hint };
+  return { sitting: { ...sitting, setup: { ...setup, experiments: sitting.setup.experiments } }, hint };
 }
 
 /** Paused, at the file's step. */

@@ -189,7 +189,7 @@ function describe(sitting: Sitting): Stored {
   return {
     version: VERSION,
     id,
-    link: lastingFragment(setup),
+    link: lastingFragment({ ...setup, trained: undefined }),
     title: `${dataTitle(setup.experiments[0])}: ${runTitles(setup.experiments).join(" · ")}`,
     step: savedStep(sitting),
     playing,

@@ -11,6 +11,8 @@ export const MOST_RUNS = 4;
 export interface Setup {
   experiments: Experiment[];
   view: View;
+  /** The preset whose trained run these go on from. */
+  trained?: string;
 }
 
 const READERS: { [Key in keyof View]-?: (text: string) => View[Key] } = {
@@ -31,8 +33,6 @@ export function stopOf({ experiments, view }: Setup): number {
 
 /** What a link asks for. */
 export interface Linked extends Setup {
-  /** The preset whose trained run is to be opened. */
-  trained?: string;
   /** Whether its runs are presets or a lesson as they ship, so that their cost holds no surprise. */
   isShipped: boolean;
 }
@@ -73,29 +73,31 @@ export function readLinked(fragment: string): Linked {
 }
 
 /** For the address bar: presets and lessons by name. */
-export function readableFragment({ experiments, view }: Setup): string {
+export function readableFragment(setup: Setup): string {
+  const { experiments, view } = setup;
   const { seed } = experiments[0];
   const lessonRuns = view.lesson && LESSON_SETUPS[view.lesson].runs.map((request) => resolve({ ...request, seed }));
   if (JSON.stringify(lessonRuns) === JSON.stringify(experiments)) return [...viewParts(view), `seed=${seed}`].join("&");
-  return join(view, experiments, (experiment) => {
+  return join(setup, (experiment) => {
     const preset = presetOf(experiment);
     return preset ? `preset=${preset.name}&seed=${seed}` : writeLink(experiment);
   });
 }
 
 /** For sharing: whole experiments, which keep their meaning when a preset is retuned. */
-export function lastingFragment({ experiments, view }: Setup): string {
-  return join(view, experiments, writeLink);
+export function lastingFragment(setup: Setup): string {
+  return join(setup, writeLink);
 }
 
 export function lastingLink(setup: Setup): string {
   return new URL(`#${lastingFragment(setup)}`, location.href).href;
 }
 
-function join(view: View, [first, ...others]: Experiment[], write: (experiment: Experiment) => string): string {
-  return [write(first), ...others.map((other) => `with=${encodeURIComponent(write(other))}`), ...viewParts(view)].join(
-    "&",
-  );
+/** A trained run goes by its name until it is edited, so that its link does not start it from step 0. */
+function join({ experiments, view, trained }: Setup, write: (experiment: Experiment) => string): string {
+  const [first, ...others] = experiments;
+  const head = trained && first.edits.length === 0 ? `trained=${trained}` : write(first);
+  return [head, ...others.map((other) => `with=${encodeURIComponent(write(other))}`), ...viewParts(view)].join("&");
 }
 
 function viewParts(view: View): string[] {

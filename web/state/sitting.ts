@@ -23,8 +23,8 @@ export interface Sitting {
   storedAt?: number;
 }
 
-export function newSitting(setup: Setup, playing: boolean, more: Partial<Sitting> = {}): Sitting {
-  return { id: randomId(), setup, snapshot: [], playing, spent: 0, ...more };
+export function newSitting({ experiments, view }: Setup, playing: boolean, more: Partial<Sitting> = {}): Sitting {
+  return { id: randomId(), setup: { experiments, view }, snapshot: [], playing, spent: 0, ...more };
 }
 
 export function savedStep({ snapshot }: Sitting): number {
