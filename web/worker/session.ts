@@ -208,9 +208,8 @@ export class Session {
   /** Pauses, with every view and score brought up to date. */
   async #settle(): Promise<void> {
     if (this.#runs.length === 0) return;
+    if (this.#playing) await this.#report(true);
     await this.#photograph();
-    // The picture need not wait for the scores.
-    await this.#report(true);
     await this.#each((run) => run.score());
     await this.#each((run) => run.diagnose());
     this.#playing = false;
