@@ -70,6 +70,16 @@ test("compared runs outlast a reload during a save, a closed tab, a link and Bac
   expect(await next.csv("Samples")).toEqual(samples);
 });
 
+test("a link is followed even if the page writes its address in the same moment", async ({ lab, page }) => {
+  await lab.train(SMALL, 1);
+  await lab.button("Density").evaluate((toggle: HTMLElement, fragment) => {
+    location.hash = fragment;
+    toggle.click();
+  }, `${SMALL}&stop=2`);
+  await lab.pausedAt(2);
+  await expect(page).toHaveURL(/stop=2/);
+});
+
 test("two tabs on one run do not overwrite each other", async ({ lab, page, context }) => {
   await lab.train(SMALL, 4);
   await savedAt(lab, 4);
