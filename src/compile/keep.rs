@@ -10,6 +10,9 @@ const EXPANSION: usize = 16;
 const LONGEST_CHAIN: usize = 64;
 /// Below this size, keeping a node costs next to nothing.
 const SMALL_SIZE: usize = 4096;
+/// Operands past this size tend to lie in banks of their own, of which a shader can bind only eight, so their products
+/// are not summed in one fold.
+const LARGE_SIZE: usize = BANK_WORDS / 4;
 /// The most work, in simple operations an element, that is done again to save a store and a load.
 const CHEAP_WORK: usize = 6;
 const LOAD_WORK: usize = 3;
@@ -90,7 +93,10 @@ impl<'a> Decisions<'a> {
                     let sides: Vec<NodeId> = self.inputs(id).collect();
                     let kind = |side: NodeId| {
                         let is_private = users[side].len() == 1 && !self.kept[side];
-                        self.products[side].first().filter(|_| is_private).map(|&product| &self.nodes[product].op)
+                        let is_small =
+                            |&product: &NodeId| self.inputs(product).all(|id| self.nodes[id].size() <= LARGE_SIZE);
+                        let first = self.products[side].first().copied();
+                        first.filter(|product| is_private && is_small(product)).map(|product| &self.nodes[product].op)
                     };
                     if kind(sides[0]).is_some() && kind(sides[0]) == kind(sides[1]) {
                         self.products[id] =

@@ -10,7 +10,7 @@ use crate::compile::index::ROW;
 use crate::compile::program::{Chain, Kernel, Stage, Step};
 
 /// WebGPU's default limits.
-const MOST_BANKS: usize = 8;
+pub const MOST_BANKS: usize = 8;
 const MOST_GROUPS: usize = 65_535;
 
 pub struct Dispatch {

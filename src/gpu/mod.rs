@@ -95,8 +95,13 @@ impl Gpu {
 
     /// Returns the number of dispatches that the step takes. Steps are numbered in the order of loading.
     pub fn load(&mut self, step: &Step) -> usize {
-        let pipelines: Vec<Pipeline> =
-            dispatch::dispatches(step, &self.tuning).into_iter().map(|d| self.pipeline(d)).collect();
+        let dispatches = dispatch::dispatches(step, &self.tuning);
+        if dispatches.iter().any(|dispatch| dispatch.banks.len() > dispatch::MOST_BANKS) {
+            let reason =
+                "one kernel would need more buffers than WebGPU allows. Use a smaller batch or smaller networks";
+            _ = self.failure.set(Error::invalid("batch", reason));
+        }
+        let pipelines: Vec<Pipeline> = dispatches.into_iter().map(|dispatch| self.pipeline(dispatch)).collect();
         let dispatches = pipelines.len();
         self.steps.push(LoadedStep { pipelines, flops: step.flops() });
         dispatches
