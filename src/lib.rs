@@ -16,9 +16,10 @@ pub mod gpu;
 pub mod device;
 
 // The mathematics, which builds graphs and knows nothing of devices.
+pub mod random;
+
 pub mod nets;
 pub mod optimizer;
-pub mod random;
 pub mod theory;
 
 pub mod objectives;

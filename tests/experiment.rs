@@ -8,7 +8,7 @@ use pollster::block_on;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use saddle_gan::compile::Goals;
-use saddle_gan::data::{Data, Dataset, Samples, Supplied, Table, Values, decode, read_idx};
+use saddle_gan::data::{Data, Dataset, Samples, Supplied, Table, Values, decode};
 use saddle_gan::experiment::{presets, read_link, resolve, write_link};
 use saddle_gan::graph::Graph;
 use saddle_gan::metrics::{Judge, Summary, coverage};
@@ -232,10 +232,10 @@ proptest! {
     }
 
     #[test]
-    fn an_idx_file_is_read_only_if_it_is_whole(sizes in prop::array::uniform3(prop_oneof![9 => 0..4u32, 1 => Just(u32::MAX)]), len in 0..13usize) {
-        let file = [vec![0, 0, 8, 3], sizes.iter().flat_map(|size| size.to_be_bytes()).collect(), vec![7; len]].concat();
-        let is_whole = len > 0 && sizes.iter().map(|&size| u128::from(size)).product::<u128>() == len as u128;
-        prop_assert_eq!(read_idx("file", &file).is_ok(), is_whole);
-        prop_assert!(read_idx("file", &file[..len.min(15)]).is_err());
+    fn a_bundled_file_is_read_only_if_it_is_whole(rows in prop_oneof![9 => 0..3u32, 1 => Just(u32::MAX)], len in prop_oneof![0..130usize, Just(64), Just(128)]) {
+        let file = [vec![0, 0, 8, 3], [rows, 8, 8].map(u32::to_be_bytes).concat(), vec![7; len]].concat();
+        let read = |file: &[u8]| Dataset::new(&Data::Digits, Supplied::Idx(file), 0).map(|dataset| dataset.rows).ok();
+        prop_assert_eq!(read(&file), (len > 0 && u64::from(rows) * 64 == len as u64).then_some(len / 64));
+        prop_assert_eq!(read(&file[..len.min(15)]), None);
     }
 }

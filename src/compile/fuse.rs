@@ -32,6 +32,13 @@ fn reads(formula: &[Instruction]) -> impl Iterator<Item = (NodeId, Option<&Acces
     })
 }
 
+/// `collect` would sort them first, which takes kilobytes of the wasm.
+fn set_of(numbers: impl Iterator<Item = usize>) -> BTreeSet<usize> {
+    let mut set = BTreeSet::new();
+    set.extend(numbers);
+    set
+}
+
 impl Group {
     fn new(decisions: &Decisions, id: NodeId) -> Self {
         let (rows, columns) = kernel_size(decisions, id);
@@ -118,7 +125,7 @@ impl<'a> Fusion<'a> {
 
     /// The groups that must finish before this one starts.
     pub fn sources(&self, group: &Group) -> BTreeSet<usize> {
-        group.reads().filter_map(|(tensor, _)| self.maker[tensor]).chain(group.waits_for.iter().copied()).collect()
+        set_of(group.reads().filter_map(|(tensor, _)| self.maker[tensor]).chain(group.waits_for.iter().copied()))
     }
 
     /// Whether one of `groups` is `earlier` or comes after it.
@@ -148,9 +155,8 @@ impl<'a> Fusion<'a> {
     /// itself, unless that would overwrite something still needed.
     pub fn update(&mut self, state: NodeId, value: NodeId, offset: Option<NodeId>) {
         let mut writer = self.maker[value].expect("updates are kept");
-        let mut earlier: BTreeSet<usize> = self.readers(state).collect();
-        earlier.extend(offset.and_then(|offset| self.maker[offset]));
-        let others: BTreeSet<usize> = earlier.iter().copied().filter(|&group| group != writer).collect();
+        let earlier = set_of(self.readers(state).chain(offset.and_then(|offset| self.maker[offset])));
+        let others = set_of(earlier.iter().copied().filter(|&group| group != writer));
         if self.groups[writer].reads_elsewhere(state) || self.any_follows(others.clone(), writer) {
             self.groups.push(Group { waits_for: earlier, ..Group::new(&self.decisions, value) });
             writer = self.groups.len() - 1;
@@ -162,8 +168,11 @@ impl<'a> Fusion<'a> {
 
     /// Stores the nodes that leave their kernel. The rest never reach memory.
     pub fn store_results(&mut self, outputs: &[NodeId]) {
-        let read: BTreeSet<NodeId> = self.groups.iter().flat_map(|group| group.reads().map(|(id, _)| id)).collect();
-        for id in read.into_iter().chain(outputs.iter().copied()).collect::<BTreeSet<_>>() {
+        let mut leaving = set_of(outputs.iter().copied());
+        for group in &self.groups {
+            leaving.extend(group.reads().map(|(id, _)| id));
+        }
+        for id in leaving {
             if let Some(maker) = self.maker[id] {
                 self.store(maker, id, id, None);
             }

@@ -17,7 +17,7 @@ pub struct Digit {
 }
 
 impl Digit {
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, coordinate: usize) -> isize {
         // Most digits are a whole axis, and division is slow.
         let value =

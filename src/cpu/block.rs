@@ -27,12 +27,12 @@ impl Block {
     }
 
     /// The index at the block's first element.
-    #[inline]
+    #[inline(always)]
     pub fn start(&self, index: &Index) -> isize {
         index.digits.iter().fold(index.offset, |sum, digit| sum + digit.at(self.origin[digit.axis]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn starts_inside(&self, access: &Access) -> bool {
         access.bounds.iter().all(|(coordinate, limit)| (self.start(coordinate) as usize) < *limit)
     }
@@ -84,7 +84,7 @@ impl Reader {
     }
 
     /// Whether the block's elements lie side by side in the tensor, and so need no copy.
-    #[inline]
+    #[inline(always)]
     pub fn is_contiguous(&self, block: &Block) -> bool {
         self.step == Some(1)
             && match block.runs {

@@ -40,10 +40,17 @@ fn zip(out: &mut [Lanes], a: Operand, b: Operand, f: impl Fn(f32x8, f32x8) -> f3
 
 #[inline(always)]
 fn zip_integers(out: &mut [Lanes], a: Operand, b: Operand, f: impl Fn(u32x8, u32x8) -> u32x8) {
-    zip(out, a, b, |a, b| cast(f(cast(a), cast(b))));
+    zip(
+        out,
+        a,
+        b,
+        #[inline(always)]
+        |a, b| cast(f(cast(a), cast(b))),
+    );
 }
 
 /// For what SIMD has no instruction for.
+#[inline(always)]
 fn lane_by_lane(a: u32x8, b: u32x8, f: impl Fn(u32, u32) -> u32) -> u32x8 {
     let (mut a, b) = (a.to_array(), b.to_array());
     a.iter_mut().zip(b).for_each(|(a, b)| *a = f(*a, b));
@@ -161,8 +168,14 @@ pub fn binary(op: Binary, out: &mut [Lanes], a: Operand, b: Operand) {
         }
         Binary::Integer(Integer::And) => zip_integers(out, a, b, |a, b| a & b),
         Binary::Integer(Integer::ShiftRight) => zip_integers(out, a, b, |a, b| lane_by_lane(a, b, u32::wrapping_shr)),
-        Binary::Integer(Integer::Hash) => zip_integers(out, a, b, |key, counter| {
-            hash_with(key, counter, |bits| cast(splat(f32::from_bits(bits))), |a, b| a + b, |a, b| a * b)
-        }),
+        Binary::Integer(Integer::Hash) => zip_integers(
+            out,
+            a,
+            b,
+            #[inline(always)]
+            |key, counter| {
+                hash_with(key, counter, |bits| cast(splat(f32::from_bits(bits))), |a, b| a + b, |a, b| a * b)
+            },
+        ),
     }
 }

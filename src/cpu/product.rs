@@ -32,6 +32,11 @@ fn multiply<const QUADS: usize>(rows: &[Square], columns: [&[Square]; QUADS]) ->
     [left, right]
 }
 
+#[inline(always)]
+fn add_to(total: &mut [f32; 4], sum: f32x4, is_first: bool) {
+    *total = (if is_first { sum } else { sum + f32x4::from(*total) }).to_array();
+}
+
 #[derive(Default)]
 pub struct Panels([Vec<Square>; 2]);
 
@@ -163,12 +168,9 @@ fn accumulate_tiles<const QUADS: usize>(
         let sums = multiply(rows, columns);
         each_of_four!(i => {
             let totals: &mut [[f32; 4]] = totals[targets[i] as usize..][..4 * QUADS].as_chunks_mut().0;
-            let mut add = |quad: usize| {
-                totals[quad] = (if is_first { sums[quad][i] } else { sums[quad][i] + f32x4::from(totals[quad]) }).to_array();
-            };
-            add(0);
+            add_to(&mut totals[0], sums[0][i], is_first);
             if QUADS > 1 {
-                add(1);
+                add_to(&mut totals[1], sums[1][i], is_first);
             }
         });
     }

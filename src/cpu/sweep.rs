@@ -152,12 +152,21 @@ impl Sweep {
         Some(Action::MultiplyAdd(if self.is_uniform[a] { [b, a, addend] } else { [a, b, addend] }))
     }
 
+    #[inline(always)]
+    fn size_along(&self, axis: usize, block: &Block) -> usize {
+        self.steps[axis].min(self.extents[axis] - block.origin[axis])
+    }
+
+    #[inline(always)]
+    fn vectors(&self, instruction: usize, block: &Block) -> usize {
+        if self.is_uniform[instruction] { 1 } else { block.len().div_ceil(LANES) }
+    }
+
     pub fn run(&self, machine: &mut Machine, mut finish: impl FnMut(&mut Machine, &Block)) {
         let mut block = Block { origin: [0; 4], inner: self.inner, outer: self.outer, run: 0, runs: 0 };
         let mut moved = 0;
         loop {
-            let size = |axis: usize| self.steps[axis].min(self.extents[axis] - block.origin[axis]);
-            let shape = (size(self.inner), size(self.outer));
+            let shape = (self.size_along(self.inner, &block), self.size_along(self.outer, &block));
             let is_reshaped = shape != (block.run, block.runs);
             (block.run, block.runs) = shape;
             for pass in self.passes.iter().filter(|pass| is_reshaped || pass.axes & moved != 0) {
@@ -181,20 +190,19 @@ impl Sweep {
         let Machine { banks, registers, places } = machine;
         let (earlier, rest) = registers.split_at_mut(number * REGISTER);
         let out = &mut rest[..REGISTER];
-        let vectors = |number: usize| if self.is_uniform[number] { 1 } else { block.len().div_ceil(LANES) };
         let read = |source: usize| -> &[Lanes] {
             let values = match places[source] {
                 Place::Register => &earlier[source * REGISTER..],
                 Place::Bank(bank, start) => &banks[bank][start..],
             };
-            &values.as_chunks().0[..vectors(source)]
+            &values.as_chunks().0[..self.vectors(source, block)]
         };
         let operand = |source: usize| {
             if self.is_uniform[source] { Operand::Uniform(read(source)[0]) } else { Operand::Block(read(source)) }
         };
         let (mut place, mut is_one_vector) = (Place::Register, false);
         match *action {
-            Action::Constant(value) => fill(out, vectors(*number) * LANES, value),
+            Action::Constant(value) => fill(out, self.vectors(*number, block) * LANES, value),
             Action::Position(ref index) => block.each_element(out, |at| f32::from_bits(at.start(index) as u32)),
             Action::Load(Span { bank, offset, .. }, ref reader) => {
                 let start = offset.wrapping_add_signed(block.start(&reader.access.index));

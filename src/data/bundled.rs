@@ -1,10 +1,11 @@
 //! The data sets that ship with Saddle, each a gzipped IDX file.
 
-use super::{Data, Kind, Samples, Values, read_idx};
+use super::{Data, Kind, Samples, Values, split_idx};
 use crate::error::{Error, Result};
 
 pub const WORD_LENGTH: usize = 12;
 pub const WORD_ALPHABET: &str = " abcdefghijklmnopqrstuvwxyz";
+const IDX_OF_BYTES: &[u8] = &[0, 0, 8];
 
 impl Data {
     /// The name of this set's file, if it is a bundled one.
@@ -21,11 +22,12 @@ impl Data {
 }
 
 pub fn read(data: &Data, file: &str, idx: &[u8]) -> Result<Samples> {
-    let (sizes, bytes) = read_idx(file, idx)?;
-    let shape = [&sizes[..1], &data.own_shape()].concat();
-    if shape[1..].iter().product::<usize>() != bytes.len() / sizes[0] {
-        return Err(Error::invalid(file, format!("holds samples of {:?}, not {:?}", &sizes[1..], &shape[1..])));
+    let (sizes, bytes) = split_idx(idx).filter(|_| idx.starts_with(IDX_OF_BYTES)).unwrap_or_default();
+    let size: usize = data.own_shape().iter().product();
+    if sizes.first().map(|rows| rows * size as u64) != Some(bytes.len() as u64) {
+        return Err(Error::invalid(file, format!("is cut short, or is not an IDX file of {}", data.describe())));
     }
+    let shape = [vec![bytes.len() / size], data.own_shape()].concat();
     let values = match data.kind() {
         Kind::Text => Values::Text { tokens: bytes.to_vec(), alphabet: WORD_ALPHABET.into() },
         _ => Values::Pixels(bytes.to_vec()),

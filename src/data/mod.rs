@@ -8,7 +8,7 @@ mod table;
 mod toy;
 
 pub use dataset::{Dataset, Supplied};
-pub use idx::read_idx;
+pub use idx::split_idx;
 pub use samples::{MOST_DATA_BYTES, Samples, Values, decode, from_grey, to_grey};
 use serde::{Deserialize, Serialize};
 pub use table::Table;

@@ -9,7 +9,7 @@ mod settings;
 pub use fit::{Side, Size};
 pub use link::{check_link_length, read_link, read_pairs, write_link};
 pub use presets::{Preset, presets};
-pub use resolve::{resolve, typed};
+pub use resolve::{resolve, to_value, typed};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 pub use settings::Setting;
@@ -74,8 +74,7 @@ pub struct Nets {
 
 impl Experiment {
     pub fn to_json(&self) -> Value {
-        // By way of text, so that the wasm holds one serialiser and not two.
-        serde_json::to_string(self).and_then(|text| text.parse()).expect("an experiment is plain data")
+        to_value(self)
     }
 
     /// Checks everything, and allocates nothing large.

@@ -1,5 +1,6 @@
 //! From a request, a preset with overrides, to a whole valid experiment.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -16,6 +17,11 @@ const MOST_PATH_PARTS: usize = 40;
 /// Reads JSON, with errors under the name `field`.
 pub fn typed<T: DeserializeOwned>(value: &Value, field: &str) -> Result<T> {
     T::deserialize(value).map_err(|error| Error::invalid(field, error))
+}
+
+/// By way of text, so that the wasm holds one serialiser. `json!` would bring in a second.
+pub fn to_value(value: &impl Serialize) -> Value {
+    serde_json::to_string(value).and_then(|text| text.parse()).expect("plain data")
 }
 
 /// serde does not say where an error is, so each key is tried alone in an experiment that is otherwise right.

@@ -18,12 +18,16 @@ pub fn hash_with<T>(
 where
     T: Copy + BitXor<Output = T> + Shr<u32, Output = T>,
 {
-    let scramble = |mut x: T| {
-        x = multiply(x ^ (x >> 16), constant(0x7feb_352d));
-        x = multiply(x ^ (x >> 15), constant(0x846c_a68b));
-        x ^ (x >> 16)
-    };
-    scramble(scramble(add(add(key, counter), constant(0x9e37_79b9))) ^ key)
+    // A closure would be left as a call in a build for size.
+    macro_rules! scramble {
+        ($x:expr) => {{
+            let mut x = $x;
+            x = multiply(x ^ (x >> 16), constant(0x7feb_352d));
+            x = multiply(x ^ (x >> 15), constant(0x846c_a68b));
+            x ^ (x >> 16)
+        }};
+    }
+    scramble!(scramble!(add(add(key, counter), constant(0x9e37_79b9))) ^ key)
 }
 
 pub fn hash(key: u32, counter: u32) -> u32 {

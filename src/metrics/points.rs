@@ -92,7 +92,7 @@ impl Judge {
             Self { dim, reference: Summary::new(&draw(Purpose::Reference), dim), modes, floors: Scores::new() };
         let of_truth = judge.score(&draw(Purpose::Floor));
         let floors = [("tv", "tv_floor"), ("sliced_w1", "sliced_w1_floor"), ("quality", "quality_floor")];
-        judge.floors = floors.into_iter().filter_map(|(score, floor)| Some((floor, *of_truth.get(score)?))).collect();
+        judge.floors.extend(floors.into_iter().filter_map(|(score, floor)| Some((floor, *of_truth.get(score)?))));
         judge
     }
 

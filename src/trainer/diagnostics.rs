@@ -74,8 +74,8 @@ impl Trainer {
             none => none.insert(Diagnostics::new(&self.model, &mut self.device)?),
         };
         let first = diagnostics.measure(self.steps, 0, &mut self.device).await?;
-        let (mut scores, gradient): (Scores, _) =
-            (diagnostics.names.iter().copied().zip(first.iter().copied()).collect(), diagnostics.names.len()..);
+        let (mut scores, gradient) = (Scores::new(), diagnostics.names.len()..);
+        scores.extend(diagnostics.names.iter().copied().zip(first.iter().copied()));
         if self.model.experiment.objective.is_ipm() {
             // One batch's squared norm would add the variance of its noise.
             let second = diagnostics.measure(self.steps, 1, &mut self.device).await?;

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use bytemuck::Pod;
 use safetensors::tensor::{Dtype, Metadata, TensorView};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::experiment::{Experiment, typed};
+use crate::experiment::{Experiment, to_value, typed};
 
 const VERSION: u64 = 1;
 const METADATA_KEY: &str = "saddle";
@@ -20,6 +20,7 @@ pub fn damaged(reason: impl std::fmt::Display) -> Error {
     Error::invalid("run file", format!("is damaged: {reason}"))
 }
 
+#[derive(Serialize)]
 pub struct Header {
     pub experiment: Experiment,
     pub steps: u32,
@@ -29,7 +30,7 @@ pub struct Header {
 }
 
 /// What a file says of the user's data, whether or not it holds it.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct OwnData {
     pub checksum: u32,
     pub is_included: bool,
@@ -96,16 +97,8 @@ impl Header {
 
     /// The whole file. One key of metadata, because several would come in a random order.
     pub fn write(&self, tensors: &[Tensor]) -> Result<Vec<u8>> {
-        let data = self.data.as_ref().map(|OwnData { checksum, is_included, alphabet, columns }| {
-            json!({ "checksum": checksum, "is_included": is_included, "alphabet": alphabet, "columns": columns })
-        });
-        let json = json!({
-            "version": VERSION,
-            "experiment": self.experiment.to_json(),
-            "steps": self.steps,
-            "critic_updates": self.critic_updates,
-            "data": data,
-        });
+        let mut json = to_value(self);
+        json["version"] = VERSION.into();
         let views = tensors.iter().map(|Tensor { name, dtype, shape, bytes }| {
             (name, TensorView::new(*dtype, shape.clone(), bytes).expect("the bytes fit the shape"))
         });

@@ -5,6 +5,8 @@
 #[cfg(not(feature = "extras"))]
 mod experiment;
 #[cfg(not(feature = "extras"))]
+mod file;
+#[cfg(not(feature = "extras"))]
 mod outcome;
 #[cfg(not(feature = "extras"))]
 mod run;
@@ -50,6 +52,12 @@ impl From<Error> for JsValue {
 
 fn to_js(value: &impl Serialize) -> JsValue {
     js_sys::JSON::parse(&serde_json::to_string(value).expect("plain data")).expect("valid JSON")
+}
+
+/// Adds a field to an object.
+fn with(object: JsValue, key: &str, value: JsValue) -> JsValue {
+    _ = js_sys::Reflect::set(&object, &key.into(), &value);
+    object
 }
 
 fn from_js<T: DeserializeOwned>(field: &str, value: &JsValue) -> Result<T> {

@@ -3,11 +3,11 @@
 use std::io;
 use std::ops::Range;
 
-use js_sys::{Float32Array, Object, Reflect, Uint8Array};
+use js_sys::{Float32Array, Uint8Array};
 use serde_json::{Map, Value, json};
 use wasm_bindgen::prelude::*;
 
-use super::{from_js, to_js};
+use super::{from_js, to_js, with};
 use crate::data::{Data, Values, from_grey};
 use crate::error::Result;
 use crate::experiment::typed;
@@ -66,11 +66,6 @@ impl Platform for Host {
     fn progress(&self, share: f64) {
         _ = self.report_progress(share);
     }
-}
-
-fn with(object: JsValue, key: &str, value: JsValue) -> JsValue {
-    Reflect::set(object.unchecked_ref::<Object>(), &key.into(), &value).expect("it is an object");
-    object
 }
 
 impl From<Refusal> for JsValue {

@@ -1,7 +1,7 @@
 //! A `Trainer` for JavaScript. It takes one call at a time.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
@@ -10,9 +10,9 @@ use super::{from_js, to_js};
 use crate::data::{Kind, Samples, Supplied, Values};
 use crate::device::{Backend, Device};
 use crate::error::{Error, Result};
-use crate::experiment::{Experiment, resolve, typed};
+use crate::experiment::{Experiment, resolve, to_value, typed};
 use crate::gpu::Tuning;
-use crate::trainer::{Cost, Header, MOST_HEADER_BYTES, RunFile, Trainer};
+use crate::trainer::{Cost, RunFile, Trainer};
 
 #[derive(Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
@@ -77,36 +77,6 @@ pub fn estimate(#[wasm_bindgen(unchecked_param_type = "Request")] request: &JsVa
     Ok(to_js(&Cost::estimate(resolved(request)?)?))
 }
 
-/// Copies only the file's header into the wasm's memory.
-#[wasm_bindgen(
-    js_name = readHeader,
-    unchecked_return_type = "{ experiment: Experiment; steps: number; needsData: boolean }"
-)]
-pub fn read_header(file: &js_sys::Uint8Array) -> Result<JsValue> {
-    let header = Header::read(&file.subarray(0, MOST_HEADER_BYTES as u32).to_vec(), file.length().into())?;
-    let (experiment, needs_data) = (header.experiment.to_json(), header.needs_data());
-    Ok(to_js(&json!({ "experiment": experiment, "steps": header.steps, "needsData": needs_data })))
-}
-
-/// The user's data in a run file, as `Trainer.create` takes it.
-#[wasm_bindgen(js_name = readSamples, unchecked_return_type = "object | undefined")]
-pub fn read_samples(file: &[u8]) -> Result<JsValue> {
-    let file = RunFile::read(file)?;
-    let (Some(Samples { shape, values }), Some(about)) = (file.samples()?, &file.header.data) else {
-        return Ok(JsValue::UNDEFINED);
-    };
-    let mut data = json!({ "shape": shape, "columns": about.columns });
-    for (key, text) in [("alphabet", &about.alphabet), ("source", &file.header.experiment.source)] {
-        text.iter().for_each(|text| data[key] = text.as_str().into());
-    }
-    let (data, values): (_, JsValue) = match values {
-        Values::Numbers(numbers) => (to_js(&data), numbers.into()),
-        Values::Pixels(bytes) | Values::Text { tokens: bytes, .. } => (to_js(&data), bytes.into()),
-    };
-    _ = js_sys::Reflect::set(&data, &"values".into(), &values);
-    Ok(data)
-}
-
 /// The user's own data is `numbers`, or else `bytes`, which are tokens if there is an `alphabet` and otherwise pixels.
 fn supplied(
     idx: Option<&[u8]>,
@@ -149,7 +119,7 @@ impl Run {
             (from_js("experiment", &request)?, RunOptions::read(&options)?);
         let supplied = supplied(idx.as_deref(), shape, numbers, bytes, alphabet);
         if let Supplied::Own(samples) = &supplied {
-            request.insert("data".into(), json!(samples.data()?));
+            request.insert("data".into(), to_value(&samples.data()?));
         }
         let mut trainer = Trainer::new(resolve(&request.into())?, supplied, options.open().await?)?;
         trainer.name_columns(&options.columns).map(|()| Run(Some(trainer)))
@@ -193,7 +163,8 @@ impl Run {
     pub fn scores(&mut self) -> Result<JsValue> {
         let scores = self.trainer()?.scores();
         let entry = |(step, row): &(u32, Vec<f64>)| {
-            let mut entry = json!({ "step": step, "values": {} });
+            let mut entry = Value::Null;
+            (entry["step"], entry["values"]) = ((*step).into(), Map::new().into());
             for (name, &value) in scores.names.iter().zip(row).filter(|(_, value)| !value.is_nan()) {
                 entry["values"][name] = value.into();
             }

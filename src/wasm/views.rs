@@ -3,6 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::run::{Run, count};
+use super::with;
 use crate::error::Result;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -12,13 +13,9 @@ const NEAREST: &str = "export interface Nearest { rows: Uint32Array; samples: Fl
 impl Run {
     #[wasm_bindgen(unchecked_return_type = "Nearest")]
     pub async fn nearest(&mut self, samples: Vec<f32>) -> Result<JsValue> {
-        let (found, nearest) = (self.trainer()?.nearest(&samples).await?, js_sys::Object::new());
-        let fields: [(_, JsValue); 3] =
-            [("rows", found.rows.into()), ("samples", found.samples.into()), ("distances", found.distances.into())];
-        for (name, values) in fields {
-            _ = js_sys::Reflect::set(&nearest, &name.into(), &values);
-        }
-        Ok(nearest.into())
+        let found = self.trainer()?.nearest(&samples).await?;
+        let nearest = with(js_sys::Object::new().into(), "rows", found.rows.into());
+        Ok(with(with(nearest, "samples", found.samples.into()), "distances", found.distances.into()))
     }
 
     pub async fn spacing(&mut self, n: f64) -> Result<Vec<f32>> {

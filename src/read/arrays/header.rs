@@ -1,6 +1,7 @@
 //! What the start of an IDX, .npy or CIFAR file says of the rest.
 
 use super::element::Element;
+use crate::data::split_idx;
 use crate::read::report::printable;
 
 /// Enough for any header of these formats, and for the labels of CIFAR's first twenty images.
@@ -50,10 +51,8 @@ impl Header {
     }
 
     fn idx(head: &[u8], element: Element) -> Result<Self, String> {
-        let bytes = 4 + 4 * usize::from(head[3]);
-        let sizes = head.get(4..bytes).ok_or(CUT_HEADER)?.as_chunks().0;
-        let sizes: Vec<u64> = sizes.iter().map(|&size| u32::from_be_bytes(size).into()).collect();
-        Self::new(bytes, &sizes, element, false)
+        let (sizes, rest) = split_idx(head).ok_or(CUT_HEADER)?;
+        Self::new(head.len() - rest.len(), &sizes, element, false)
     }
 
     /// The header is a Python dictionary, such as {'descr': '<f4', 'fortran_order': False, 'shape': (5, 2), }.
