@@ -76,8 +76,13 @@ fn main_format(entries: &[(Entry, Format)], kind: Option<Kind>) -> Option<Format
         Some(Kind::Text) => (&[Format::Text], Some(Format::Table)),
     };
     let count = |format: &Format| entries.iter().filter(|(_, other)| other == format).count();
-    let commonest = suited.iter().copied().max_by_key(count);
-    commonest.into_iter().chain(last_resort).find(|format| count(format) > 0)
+    let bytes = |format: &Format| {
+        entries.iter().filter(|(_, other)| other == format).map(|(entry, _)| entry.size as f64).sum::<f64>()
+    };
+    let commonest = suited.iter().copied().max_by_key(count).filter(|format| count(format) > 0);
+    // Notes and labels can be many, but are small. Books outweigh the cover or the catalogue that comes with them.
+    let outweighs = |format: &Format| count(&Format::Text) > count(format) && bytes(&Format::Text) > bytes(format);
+    commonest.filter(|format| kind.is_some() || !outweighs(format)).or(last_resort.filter(|format| count(format) > 0))
 }
 
 /// Reads `files`, which the platform knows by their positions.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::experiment::{Experiment, to_value, typed};
+use crate::experiment::{Experiment, MOST_NAME_LENGTH, to_value, typed};
 
 const VERSION: u64 = 1;
 const METADATA_KEY: &str = "saddle";
@@ -36,6 +36,19 @@ pub struct OwnData {
     pub is_included: bool,
     pub alphabet: Option<String>,
     pub columns: Vec<String>,
+}
+
+/// Cut to the limit on a name, and further only if together they would take over half of a header.
+pub fn fitting_names(names: &[String]) -> Vec<String> {
+    let mut length = MOST_NAME_LENGTH;
+    loop {
+        let cut: Vec<String> = names.iter().map(|name| name.chars().take(length).collect()).collect();
+        // The header is JSON inside a string of JSON.
+        if Value::from(to_value(&cut).to_string()).to_string().len() <= MOST_HEADER_BYTES / 2 {
+            return cut;
+        }
+        length /= 2;
+    }
 }
 
 pub struct Tensor<'a> {

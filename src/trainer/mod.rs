@@ -2,6 +2,7 @@
 
 mod cost;
 mod diagnostics;
+mod edits;
 mod file;
 mod history;
 mod load;
@@ -18,6 +19,7 @@ use std::cell::OnceCell;
 
 pub use cost::Cost;
 use diagnostics::Diagnostics;
+use file::fitting_names;
 pub use file::{Header, MOST_HEADER_BYTES, RunFile};
 use history::{History, RING_STEPS};
 use model::Model;
@@ -29,7 +31,7 @@ pub use timeline::{Timeline, is_plain_name};
 use crate::data::{Dataset, Kind, Supplied};
 use crate::device::{Device, Loaded, Timing};
 use crate::error::{Error, Result};
-use crate::experiment::{CRITIC_STEPS, Edit, Experiment, MOST_NAME_LENGTH};
+use crate::experiment::{CRITIC_STEPS, Edit, Experiment};
 use crate::metrics::Scores;
 
 /// The arithmetic between two looks at the losses, and so the most that is wasted on a run that has diverged.
@@ -119,14 +121,13 @@ impl Trainer {
         &self.columns
     }
 
-    /// Long names are cut, so that all of them fit a run file's header.
+    /// Names are cut only as far as a run file needs.
     pub fn name_columns(&mut self, names: &[String]) -> Result<()> {
         let Dataset { data, size, .. } = self.dataset();
         if !names.is_empty() && (data.kind() != Kind::Points || names.len() != *size) {
             return Err(Error::invalid("data.columns", "must hold one name for each column of points"));
         }
-        let length = MOST_NAME_LENGTH.min(MOST_HEADER_BYTES / 32 / names.len().max(1));
-        self.columns = names.iter().map(|name| name.chars().take(length).collect()).collect();
+        self.columns = fitting_names(names);
         Ok(())
     }
 
@@ -225,49 +226,6 @@ impl Trainer {
             (self.steps, self.critic_updates) = (self.steps + 1, 0);
         }
         self.history.read(first, &had_critic, &mut self.device).await
-    }
-
-    /// Puts the edits of the step under way into force, and returns its number of critic updates.
-    fn reach_edits(&mut self) -> u32 {
-        self.reach_edits_before(self.steps + 1);
-        self.planned_critic_updates()
-    }
-
-    fn reach_edits_before(&mut self, step: u32) {
-        while let Some(edit) = self.model.experiment.edits.get(self.edits_reached).filter(|edit| edit.step < step) {
-            self.model.turn(&edit.setting, edit.value, &mut self.device);
-            self.edits_reached += 1;
-        }
-    }
-
-    fn planned_critic_updates(&self) -> u32 {
-        let edits = &self.model.experiment.edits;
-        let so_far = &edits[..edits.partition_point(|edit| edit.step <= self.steps)];
-        let mut of_this_step = so_far.iter().rev().take_while(|edit| edit.step == self.steps);
-        let planned = of_this_step.find(|edit| edit.setting == CRITIC_STEPS).map(|edit| edit.value as u32);
-        planned.unwrap_or(self.model.experiment.critic_steps).max(self.model.oracle.is_some().into())
-    }
-
-    /// Changes a live setting from the next whole step on.
-    pub fn edit(&mut self, setting: &str, value: f64) -> Result<()> {
-        let edit = self.edit_of(setting, value, self.steps + u32::from(self.critic_updates > 0))?;
-        self.insert(edit);
-        Ok(())
-    }
-
-    /// An edit that a link could hold.
-    fn edit_of(&self, setting: &str, value: f64, step: u32) -> Result<Edit> {
-        let edit = Edit { step, setting: setting.into(), value };
-        edit.check(&self.experiment().settings())?;
-        Experiment::check_edit_count(self.experiment().edits.len() + 1).map(|()| edit)
-    }
-
-    /// In order of step, replacing an edit of the same setting at the same step.
-    fn insert(&mut self, edit: Edit) {
-        let edits = &mut self.model.experiment.edits;
-        self.edits_reached = self.edits_reached.min(edits.partition_point(|other| other.step < edit.step));
-        edits.retain(|other| (other.step, &other.setting) != (edit.step, &edit.setting));
-        edits.insert(edits.partition_point(|other| other.step <= edit.step), edit);
     }
 
     /// The time of each stage of a step. The run's state is put back afterwards.

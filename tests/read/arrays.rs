@@ -128,3 +128,33 @@ fn a_truncated_binary_is_refused_by_name() {
     flipped[100_000] ^= 1;
     assert_refused(read("set.zip", flipped), &["set.zip/images-idx3-ubyte", "damaged"]);
 }
+
+#[test]
+fn masks_of_zeros_and_ones_are_black_and_white() {
+    let images = |bytes: &[u8]| npy("|u1", false, &[2, 1, 2], bytes);
+    let masks = read("masks.npy", images(&[0, 0, 1, 0])).unwrap();
+    assert_eq!(pixels(&masks), [0, 0, 255, 0]);
+    assert_eq!(masks.report.notes, ["Took 0 as black and 1 as white."]);
+    let halved = Options { size: Some([1, 1]), ..Options::default() };
+    assert_eq!(pixels(&read_with("masks", idx(8, &[1, 2, 2], &[0, 1, 1, 0]), &halved).unwrap()), [128]);
+    let later_is_brighter = [("a.npy", images(&[0, 1, 1, 0])), ("b.npy", images(&[0, 0, 0, 2]))];
+    assert_eq!(pixels(&read_folder(&later_is_brighter, &Options::default()).unwrap()), [0, 1, 1, 0, 0, 0, 0, 2]);
+}
+
+#[test]
+fn an_empty_array_beside_others_is_passed_over() {
+    let files =
+        [("test.npy", npy("<f4", false, &[0, 2], &[])), ("x.npy", npy("<f4", false, &[1, 2], &floats(&[1.0, 2.0])))];
+    let reading = read("set.npz", zip(&files)).unwrap();
+    assert_eq!((numbers(&reading), left_out(&reading)), (&[1.0, 2.0][..], vec!["set.npz/test.npy"]));
+    assert_refused(read(files[0].0, &files[0].1), &["test.npy", "empty"]);
+}
+
+#[test]
+fn the_order_of_files_does_not_depend_on_how_they_came() {
+    let mut files = [("1.npy", 1.0), ("01.npy", 0.0)].map(|(name, x)| (name, npy("<f4", false, &[1], &floats(&[x]))));
+    for _ in 0..2 {
+        assert_eq!(numbers(&read("set.zip", zip(&files)).unwrap()), [0.0, 1.0]);
+        files.reverse();
+    }
+}

@@ -109,3 +109,29 @@ fn options_out_of_range_are_refused_by_name() {
     }
     assert_refused(read_paths(&[fixture("absent.csv")], &plain()), &["absent.csv"]);
 }
+
+#[test]
+fn gzipped_images_are_unpacked_one_at_a_time() {
+    #[derive(Default)]
+    struct Gzipped(Vec<u8>, std::cell::RefCell<String>);
+
+    impl Platform for Gzipped {
+        async fn read(&self, _: usize, range: Range<u64>) -> std::io::Result<Vec<u8>> {
+            self.1.borrow_mut().extend((range.end == self.0.len() as u64).then_some('u'));
+            Ok(self.0[range.start as usize..range.end as usize].to_vec())
+        }
+
+        async fn decode(&self, _: &[u8]) -> Option<Picture<'static>> {
+            self.1.borrow_mut().push('d');
+            Some(Picture { size: [8, 8], channels: 1, bytes: vec![0; 64].into() })
+        }
+
+        fn progress(&self, _: f64) {}
+    }
+
+    let platform = Gzipped(gzip([png(8, 8, |_, _| [0; 4]), varied(200_000)].concat()), Default::default());
+    let files = [1, 2, 3].map(|number| GivenFile { name: format!("{number}.png.gz"), size: platform.0.len() as u64 });
+    let reading = pollster::block_on(saddle_gan::read::read(&platform, &files, &Options::default())).unwrap();
+    // Each is unpacked and then decoded: once to plan the set, and once to fill it.
+    assert_eq!((reading.samples.shape[0], platform.1.take()), (3, "ud".repeat(6)));
+}

@@ -56,3 +56,15 @@ fn text_with_numbers_in_it_is_text_unless_kind_says_otherwise() {
     assert_eq!(numbers(&read_as(Kind::Points, "streets.txt", streets)), [12.0, 7.0, 100.0]);
     assert_eq!(lines(&read_as(Kind::Text, "pins.csv", "1234\n0000\n")).0, ["1234", "0000"]);
 }
+
+#[test]
+fn books_are_read_beside_a_cover_or_a_catalogue_and_labels_are_not() {
+    let book = || "once upon a time\n".repeat(20).into_bytes();
+    for stray in [("cover.png", png(8, 8, |_, _| [9; 4])), ("catalogue.csv", "year,pages\n1851,635\n".into())] {
+        let name = format!("set/{}", stray.0);
+        let reading = read_folder(&[("a.txt", book()), ("b.txt", book()), stray], &Options::default()).unwrap();
+        assert_eq!((lines(&reading).0.len(), left_out(&reading)), (40, vec![&*name]));
+    }
+    let labelled = [("1.png", png(8, 8, |_, _| [9; 4])), ("1.txt", "0\n".into()), ("classes.txt", "cat\n".into())];
+    assert_eq!(read_folder(&labelled, &Options::default()).unwrap().report.kind, Kind::Images);
+}

@@ -315,3 +315,22 @@ fn text_comes_as_lines_and_stays_text_in_a_table() {
     assert!(lines.iter().any(is_formula));
     assert_eq!(desk.text("lines.csv").lines().skip(1).collect::<Vec<_>>(), lines.iter().map(cell).collect::<Vec<_>>());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_written_through_and_a_pipe_is_not_replaced() {
+    let desk = Desk::new();
+    desk.run("train tiny.json --steps 2 --out run.safetensors");
+    desk.write("points.csv", "old");
+    for (target, link) in [("run.safetensors", "latest"), ("points.csv", "latest.csv")] {
+        std::os::unix::fs::symlink(target, desk.path(link)).unwrap();
+    }
+    desk.run("train latest --steps 4 --out latest");
+    desk.run("sample latest -n 3 --out latest.csv --force");
+    assert_eq!((desk.steps_in("run.safetensors"), desk.text("points.csv").lines().count()), (Some(4), 4));
+
+    assert!(Command::new("mkfifo").arg(desk.path("pipe.csv")).status().unwrap().success());
+    desk.fails("train tiny.json --out pipe.csv --force", 1, "not a plain file");
+    desk.fails("sample latest --out pipe.csv --force", 1, "not a plain file");
+    assert!(!desk.path("pipe.csv").is_file());
+}

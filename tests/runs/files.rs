@@ -275,3 +275,15 @@ fn files_of_format_1_open_whole_and_go_on() {
         assert_near(&run.take_history(), &numbers("next_steps"), 1e-4, name);
     }
 }
+
+#[test]
+fn the_names_of_a_wide_table_are_kept_whole_if_they_fit() {
+    let dim = 20_000;
+    let link = format!("{}&objective={}", tiny(dim), OBJECTIVES[5]);
+    let mut run = start_on(&points(dim, vec![0.0; dim]), &link, CPU);
+    let genes: Vec<String> = (0..dim).map(|gene| format!("ENSG{gene:011}")).collect();
+    run.name_columns(&genes).unwrap();
+    assert!(load(&save(&mut run), CPU).columns() == genes);
+    run.name_columns(&vec!["\u{1}".repeat(100); dim]).unwrap();
+    assert!(load(&save(&mut run), CPU).columns() == vec!["\u{1}".repeat(7); dim]);
+}

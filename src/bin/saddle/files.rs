@@ -19,6 +19,10 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
+pub fn stem_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
 pub fn is_same(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
@@ -27,6 +31,15 @@ pub fn check_free(path: &Path, force: bool) -> Result<()> {
     match path.symlink_metadata() {
         Ok(_) if !force => Err(failed(path, "already exists. Choose another name, or replace it with --force")),
         _ => Ok(()),
+    }
+}
+
+/// The file that writing to `path` would replace: a link is followed, and a device or a pipe is left as it is.
+pub fn replaced_by(path: &Path) -> Result<PathBuf> {
+    match path.metadata() {
+        Ok(about) if !about.is_file() => Err(failed(path, "is not a plain file, and cannot be replaced by one")),
+        Ok(_) if path.is_symlink() => path.canonicalize().map_err(|error| failed(path, error)),
+        _ => Ok(path.into()),
     }
 }
 

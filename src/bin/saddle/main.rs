@@ -11,6 +11,7 @@ mod parts;
 mod request;
 mod sample;
 mod session;
+mod setup;
 mod sweep;
 mod terminal;
 mod train;

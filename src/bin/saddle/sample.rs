@@ -12,8 +12,8 @@ use saddle_gan::error::{Error, Result};
 use saddle_gan::trainer::Trainer;
 
 use crate::export::{self, COLOURS};
-use crate::files::{self, Draft, failed};
-use crate::request::{Setup, stem_of};
+use crate::files::{self, Draft, failed, stem_of};
+use crate::setup::Setup;
 use crate::terminal::{check_output, printable, say};
 
 /// How many numbers are generated, and then written, at a time.
@@ -148,6 +148,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         (_, out) => {
             out.iter().try_for_each(|out| files::check_free(out, arguments.force))?;
             let path = out.unwrap_or(format!("{}.png", stem_of(&arguments.run)).into());
+            let path = if arguments.force { files::replaced_by(&path)? } else { path };
             let mut draft = Draft::new(&path)?;
             write(&mut trainer, count, format, &mut draft.file).map_err(|error| to_error(&path, error))?;
             if arguments.force { draft.replace().map(|()| path)? } else { draft.keep_numbered()? }

@@ -14,8 +14,9 @@ use crate::checkpoint::{Checkpoint, EXTENSION};
 use crate::files::{self, Draft, failed};
 use crate::interrupt;
 use crate::parts::{Folder, Merged, merge};
-use crate::request::{Changes, Link, Setup, Source, naming, pair, with_hint};
+use crate::request::{Changes, Link, Source, pair};
 use crate::session::{Saving, Session, describe_device};
+use crate::setup::{Setup, naming, with_hint};
 use crate::terminal::{print, say};
 
 #[derive(Args)]

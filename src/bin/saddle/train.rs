@@ -13,11 +13,12 @@ use saddle_gan::metrics::Scores;
 use saddle_gan::trainer::Trainer;
 
 use crate::checkpoint::{Checkpoint, EXTENSION};
-use crate::files::{self, failed};
+use crate::files::{self, failed, stem_of};
 use crate::interrupt;
 use crate::log::{Existing, Log};
-use crate::request::{Changes, Link, Setup, Source, with_hint};
+use crate::request::{Changes, Link, Source};
 use crate::session::{Saving, Session, describe_device};
+use crate::setup::{Setup, with_hint};
 use crate::terminal::{print, say};
 
 const DEFAULT_MEASUREMENTS: u32 = 10;
@@ -105,7 +106,7 @@ fn save_last(trainer: &mut Trainer, checkpoint: &mut Checkpoint) -> Result<()> {
 pub fn run(mut arguments: Arguments) -> Result<()> {
     let source = Source::read(&arguments.experiment)?;
     let (read_from, stem) = match &source {
-        Source::RunFile(path, _) => (Some(path.clone()), crate::request::stem_of(path)),
+        Source::RunFile(path, _) => (Some(path.clone()), stem_of(path)),
         Source::Link(link) => (None, link.stem.clone()),
     };
     let is_in_place = arguments.out.iter().zip(&read_from).any(|(out, from)| files::is_same(out, from));
@@ -117,7 +118,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         files::check_free(out, may_replace)?;
     }
     let path = arguments.out.clone().unwrap_or(format!("{stem}.{EXTENSION}").into());
-    let mut checkpoint = Checkpoint::new(path, may_replace);
+    let mut checkpoint = Checkpoint::new(if may_replace { files::replaced_by(&path)? } else { path }, may_replace);
 
     let mut trainer = match source {
         Source::Link(link) => begin(link, &mut arguments)?,

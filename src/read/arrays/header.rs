@@ -41,7 +41,7 @@ impl Header {
         let row_bytes = shape.iter().try_fold(element.bytes as u64, |bytes, &side| bytes.checked_mul(side));
         match row_bytes.filter(|&row| row <= MOST_ROW_BYTES && row.checked_mul(*rows).is_some_and(|all| all < 1 << 62))
         {
-            _ if sizes.contains(&0) => Err("is an empty array".into()),
+            _ if sizes.contains(&0) => Err("holds an empty array".into()),
             None => Err(format!("has the shape {sizes:?}, and a sample may take at most {} MiB", MOST_ROW_BYTES >> 20)),
             Some(_) => {
                 let shape = shape.iter().map(|&side| side as usize).collect();

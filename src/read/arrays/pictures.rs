@@ -48,6 +48,26 @@ impl Layout {
     }
 }
 
+/// Whether they are bytes that go from 0 to 255, and not only to 1 as in a set of masks.
+async fn are_grey_levels(job: &Job<'_, impl Platform>, arrays: &[Array<'_>]) -> Result<bool, Error> {
+    if arrays.iter().any(|array| array.header.element != Element::BYTE) {
+        return Ok(false);
+    }
+    let (mut most, mut count) = (0, 0);
+    for array in arrays {
+        let mut rows = Rows::open(job.input, array.entry).await?;
+        while count < job.most_samples()
+            && let Some(row) = rows.next().await?
+        {
+            (most, count) = (row.iter().copied().fold(most, u8::max), count + 1);
+            if most > 1 {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(most == 0)
+}
+
 /// The values that stand for black and white: the first usual range that holds them all, or else their own.
 async fn levels(job: &Job<'_, impl Platform>, arrays: &[Array<'_>]) -> Result<[f32; 2], Error> {
     let (mut least, mut most, mut values, mut count) = (f32::MAX, f32::MIN, Vec::new(), 0);
@@ -86,11 +106,11 @@ pub async fn read(job: &mut Job<'_, impl Platform>, arrays: &[Array<'_>], layout
     let (Layout { size, channels, .. }, planned) = (layout, planned_rows(job, arrays));
     let usual = if size.iter().all(|&side| side <= USUAL_MOST_SIDE) { size } else { usual_size(&[size]) };
     let mut set = ImageSet::new(job, usual, channels > 1, planned)?;
-    let is_bytes = arrays.iter().all(|array| array.header.element == Element::BYTE);
+    let is_bytes = are_grey_levels(job, arrays).await?;
+    job.input.expect(arrays.iter().map(|array| array.entry), if is_bytes { 1 } else { 2 });
     let [black, white] = if is_bytes {
         [0.0, 255.0]
     } else {
-        job.input.expect(arrays.iter().map(|array| array.entry), 2);
         let [black, white] = levels(job, arrays).await?;
         job.report.note(format!("Took {black} as black and {white} as white."));
         [black, white]

@@ -96,8 +96,8 @@ impl<'a, P: Platform> Input<'a, P> {
     }
 }
 
-/// Runs of digits are padded, so that "2.png" comes before "10.png".
-fn sort_key(name: &str) -> Vec<u8> {
+/// Runs of digits are padded, so that "2.png" comes before "10.png". The name itself then parts "2.png" from "02.png".
+fn sort_key(name: &str) -> (Vec<u8>, String) {
     let mut key = Vec::with_capacity(2 * name.len());
     for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
         if run[0].is_ascii_digit() {
@@ -105,7 +105,7 @@ fn sort_key(name: &str) -> Vec<u8> {
         }
         key.extend(run);
     }
-    key
+    (key, name.into())
 }
 
 /// In order of name, so that the same files give the same samples however they were picked.

@@ -30,12 +30,13 @@ fn is_whole(file: &[u8]) -> bool {
 }
 
 impl<'a> ImageFile<'a> {
-    pub async fn load(input: &Input<'_, impl Platform>, entry: &'a Entry) -> Result<Self> {
+    pub async fn load(mut stream: Stream<'a, impl Platform>) -> Result<Self> {
+        let entry = stream.entry;
         let too_large = || entry.fault(format!("is larger than {} MiB", MOST_FILE_BYTES >> 20));
         if entry.size > MOST_FILE_BYTES as u64 {
             return Err(too_large());
         }
-        let bytes = Stream::open(input, entry).await?.take(MOST_FILE_BYTES + 1).await?.to_vec();
+        let bytes = stream.take(MOST_FILE_BYTES + 1).await?.to_vec();
         match imagesize::blob_size(&bytes) {
             _ if bytes.len() > MOST_FILE_BYTES => Err(too_large()),
             Ok(size) if size.height.saturating_mul(size.width) > MOST_PIXELS => {
@@ -57,5 +58,5 @@ impl<'a> ImageFile<'a> {
 }
 
 pub async fn decode(input: &Input<'_, impl Platform>, entry: &Entry) -> Result<Picture<'static>> {
-    ImageFile::load(input, entry).await?.decode(input.platform).await
+    ImageFile::load(Stream::open(input, entry).await?).await?.decode(input.platform).await
 }

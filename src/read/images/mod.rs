@@ -5,6 +5,8 @@ mod file;
 mod picture;
 mod set;
 
+use std::vec::Drain;
+
 pub use density::read_density;
 use file::ImageFile;
 use futures_util::future::join_all;
@@ -12,7 +14,7 @@ pub use picture::Picture;
 pub use set::{ImageSet, usual_size};
 
 use super::Job;
-use super::files::{Entry, Platform};
+use super::files::{Entry, Platform, Stream};
 use super::quota::Refusal;
 use crate::data::Samples;
 use crate::error::Error;
@@ -23,13 +25,33 @@ const BATCH_BYTES: u64 = 16 << 20;
 const BATCH_PIXELS: usize = 1 << 25;
 const PROBED_FILES: usize = 33;
 
-/// How many of the first items are within the budget together. It is at least one.
-fn affordable(costs: impl Iterator<Item = u64>, budget: u64) -> usize {
-    let totals = costs.scan(0, |total, cost| {
-        *total += cost;
+/// Takes out the first items that are within the budget together, and at least one. A failure costs nothing.
+fn affordable<T>(items: &mut Vec<Result<T, Error>>, cost: fn(&T) -> u64, budget: u64) -> Drain<'_, Result<T, Error>> {
+    let totals = items.iter().scan(0, |total, item| {
+        *total += item.as_ref().map_or(0, cost);
         Some(*total)
     });
-    totals.take_while(|&total| total <= budget).count().max(1)
+    let count = totals.take_while(|&total| total <= budget).count();
+    items.drain(..count.max(1))
+}
+
+async fn add(
+    job: &mut Job<'_, impl Platform>,
+    set: &mut ImageSet,
+    mut files: Vec<Result<ImageFile<'_>, Error>>,
+) -> Result<(), Refusal> {
+    let platform = job.input.platform;
+    while !files.is_empty() {
+        let some = affordable(&mut files, |file| file.pixels as u64, BATCH_PIXELS as u64);
+        for picture in join_all(some.map(|file| async { file?.decode(platform).await })).await {
+            match picture {
+                Ok(picture) => set.push(job, &picture)?,
+                Err(Error::Invalid { field, reason }) => job.report.pass_over(&field, &reason),
+                Err(error) => return Err(error.into()),
+            }
+        }
+    }
+    Ok(())
 }
 
 /// An empty set with the size and channels that some images, from all through the list, call for.
@@ -53,19 +75,14 @@ pub async fn read(job: &mut Job<'_, impl Platform>, entries: &[Entry]) -> Result
     let (mut set, mut rest) = (plan(job, planned).await?, entries);
     input.expect(planned, 1);
     while !rest.is_empty() && set.count() < job.most_samples() {
-        let sizes = rest.iter().take(BATCH_FILES.min(job.most_samples() - set.count())).map(|entry| entry.size);
-        let batch = rest.split_off(..affordable(sizes, BATCH_BYTES)).expect("it is within the rest");
-        let mut files = join_all(batch.iter().map(|entry| ImageFile::load(input, entry))).await;
-        while !files.is_empty() {
-            let pixels = files.iter().map(|file| file.as_ref().map_or(0, |file| file.pixels as u64));
-            let some = files.drain(..affordable(pixels, BATCH_PIXELS as u64));
-            for picture in join_all(some.map(|file| async { file?.decode(input.platform).await })).await {
-                match picture {
-                    Ok(picture) => set.push(job, &picture)?,
-                    Err(Error::Invalid { field, reason }) => job.report.pass_over(&field, &reason),
-                    Err(error) => return Err(error.into()),
-                }
-            }
+        let count = rest.len().min(BATCH_FILES).min(job.most_samples() - set.count());
+        let batch = rest.split_off(..count).expect("it is within the rest");
+        let mut streams = join_all(batch.iter().map(|entry| Stream::open(input, entry))).await;
+        while !streams.is_empty() {
+            // Only reading a gzipped file tells its size, so each is read alone.
+            let some = affordable(&mut streams, |stream| stream.size().unwrap_or(BATCH_BYTES), BATCH_BYTES);
+            let files = join_all(some.map(|stream| async { ImageFile::load(stream?).await })).await;
+            add(job, &mut set, files).await?;
         }
     }
     job.report.files = set.count();

@@ -3,6 +3,7 @@
 mod cell;
 mod dialect;
 mod layout;
+mod names;
 mod point;
 mod roles;
 
