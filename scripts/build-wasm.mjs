@@ -13,6 +13,10 @@ import { outputOf, root, run } from "./shell.mjs";
 const { quick, extras } = parseArgs({ options: { quick: { type: "boolean" }, extras: { type: "boolean" } } }).values;
 const profile = quick ? "release" : "web";
 
+// Even for size, LLVM inlines up to a cost of 325 what is marked #[inline], which is most of the standard library.
+// Below about 40 it would leave the indexing of slices as calls in the CPU back end's loops.
+const LESS_INLINING = ["-Cllvm-args=-inlinehint-threshold=45", "-Cllvm-args=-inline-threshold=5"];
+
 /** A hash of all that the modules are made from. Cargo remembers only the one that it built last. */
 function fingerprint() {
   const within = (/** @type {string} */ folder) =>
@@ -26,12 +30,16 @@ function fingerprint() {
 }
 
 /**
- * Puts like functions together, which gzip rewards. Binaryen's optimising passes gain less, and change the hot loops.
+ * Tidies each function, and puts like ones together, which gzip rewards. Binaryen's -Oz gains little more, slowly.
  * @param {string} module
  */
 function shrink(module) {
   const wasmOpt = fileURLToPath(import.meta.resolve("binaryen/bin/wasm-opt"));
-  const passes = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+  const passes = [
+    ...["--duplicate-function-elimination", "--dae", "--optimize-instructions", "--remove-unused-brs"],
+    ...["--merge-blocks", "--vacuum", "--coalesce-locals", "--reorder-locals"],
+    ...["--reorder-functions-by-name", "--strip-debug", "--strip-producers"],
+  ];
   run(process.execPath, [wasmOpt, module, ...passes, "--output", module]);
 }
 
@@ -46,7 +54,9 @@ function build(name, sources) {
 
   // Cargo skips link-time optimisation of a library that is also an rlib, so ask for the cdylib alone.
   const library = ["--lib", "--crate-type", "cdylib", ...(name === "extras" ? ["--features", "extras"] : [])];
-  run("cargo", ["rustc", ...library, "--target", WASM_TARGET, "--profile", profile]);
+  // The readers are loaded on demand, and need their speed more than a smaller size.
+  const flags = name === "saddle" && !quick ? ["--", ...LESS_INLINING] : [];
+  run("cargo", ["rustc", ...library, "--target", WASM_TARGET, "--profile", profile, ...flags]);
   const module = join(process.env.CARGO_TARGET_DIR || "target", WASM_TARGET, profile, "saddle_gan.wasm");
   run("wasm-bindgen", [module, "--target", "web", "--out-dir", "pkg", "--out-name", name]);
   if (!quick) shrink(`pkg/${name}_bg.wasm`);

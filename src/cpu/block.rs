@@ -29,12 +29,22 @@ impl Block {
     /// The index at the block's first element.
     #[inline(always)]
     pub fn start(&self, index: &Index) -> isize {
-        index.digits.iter().fold(index.offset, |sum, digit| sum + digit.at(self.origin[digit.axis]))
+        // Loops, here and below: a build for size leaves `fold` and `all` as calls.
+        let mut sum = index.offset;
+        for digit in &index.digits {
+            sum += digit.at(self.origin[digit.axis]);
+        }
+        sum
     }
 
     #[inline(always)]
     pub fn starts_inside(&self, access: &Access) -> bool {
-        access.bounds.iter().all(|(coordinate, limit)| (self.start(coordinate) as usize) < *limit)
+        for (coordinate, limit) in &access.bounds {
+            if self.start(coordinate) as usize >= *limit {
+                return false;
+            }
+        }
+        true
     }
 
     /// The slow way, which suits any index. `value` is given the block that starts at each element.

@@ -51,10 +51,20 @@ fn zip_integers(out: &mut [Lanes], a: Operand, b: Operand, f: impl Fn(u32x8, u32
 
 /// For what SIMD has no instruction for.
 #[inline(always)]
-fn lane_by_lane(a: u32x8, b: u32x8, f: impl Fn(u32, u32) -> u32) -> u32x8 {
-    let (mut a, b) = (a.to_array(), b.to_array());
-    a.iter_mut().zip(b).for_each(|(a, b)| *a = f(*a, b));
-    a.into()
+fn zip_lane_by_lane(out: &mut [Lanes], a: Operand, b: Operand, f: impl Fn(u32, u32) -> u32) {
+    zip_integers(
+        out,
+        a,
+        b,
+        #[inline(always)]
+        |a, b| {
+            let (mut a, b) = (a.to_array(), b.to_array());
+            for (a, &b) in a.iter_mut().zip(&b) {
+                *a = f(*a, b);
+            }
+            a.into()
+        },
+    );
 }
 
 /// Built for size, `wide`'s own would be a loop.
@@ -163,11 +173,9 @@ pub fn binary(op: Binary, out: &mut [Lanes], a: Operand, b: Operand) {
         }
         Binary::Integer(Integer::Add) => zip_integers(out, a, b, |a, b| a + b),
         Binary::Integer(Integer::Mul) => zip_integers(out, a, b, |a, b| a * b),
-        Binary::Integer(Integer::Rem) => {
-            zip_integers(out, a, b, |a, b| lane_by_lane(a, b, |a, b| a.checked_rem(b).unwrap_or(0)))
-        }
+        Binary::Integer(Integer::Rem) => zip_lane_by_lane(out, a, b, |a, b| a.checked_rem(b).unwrap_or(0)),
         Binary::Integer(Integer::And) => zip_integers(out, a, b, |a, b| a & b),
-        Binary::Integer(Integer::ShiftRight) => zip_integers(out, a, b, |a, b| lane_by_lane(a, b, u32::wrapping_shr)),
+        Binary::Integer(Integer::ShiftRight) => zip_lane_by_lane(out, a, b, u32::wrapping_shr),
         Binary::Integer(Integer::Hash) => zip_integers(
             out,
             a,
