@@ -78,7 +78,7 @@ const PLAIN_IPM: Single = (
 );
 
 #[rustfmt::skip]
-const FEATURED: [(&str, &str); 9] = [
+const FEATURED: [(&str, &str); 12] = [
     ("ring-fogan", "One blob spreads into a ring, then gathers at all eight modes."),
     ("ring-ipm", "With the best critic at every step there is no chase: the samples go straight to the data."),
     ("grid-non-saturating", "Mode collapse: the generator settles on some of the 25 modes and leaves the rest."),
@@ -88,6 +88,9 @@ const FEATURED: [(&str, &str); 9] = [
     ("bumps-fogan", "In one dimension, the critic is a curve: it is high where samples are missing."),
     ("digits-fogan", "Noise becomes handwriting in a few hundred steps."),
     ("fashion-fogan", "Outlines come first, then sleeves, heels and handles."),
+    ("mnist-fogan", "Blots thin into strokes, and the strokes close into digits."),
+    ("emoji-fogan", "Round yellow faces come first, as the set has so many of them."),
+    ("words-fogan", "Random letters learn to end, then to take turns between vowels and consonants."),
 ];
 
 fn adam(rate: f64, beta1: f64, beta2: f64) -> Optimizer {

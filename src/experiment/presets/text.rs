@@ -29,7 +29,7 @@ pub fn recipe(data: &Data, method: Method) -> Option<Experiment> {
     };
     let [generator, critic] = nets(data, 48, 2, 3);
     Some(Experiment {
-        steps: 10_000,
+        steps: 6000,
         generator,
         critic,
         objective,
