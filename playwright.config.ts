@@ -36,10 +36,11 @@ export default defineConfig<Options>({
     timeout: 300_000,
   },
   // @core runs on each back end, forced. All the rest runs without WebGPU, and @gpu on WebGPU too.
+  // @device runs only there.
   projects: [
     { name: "cpu", grep: /@core/, use: { backend: "cpu", launchOptions: withWebGpu } },
-    { name: "webgpu", grep: /@core|@gpu/, use: { backend: "webgpu", launchOptions: withWebGpu } },
-    { name: "no-webgpu", grepInvert: /@core|@smoke/, use: { backend: "auto", launchOptions: withoutWebGpu } },
+    { name: "webgpu", grep: /@core|@gpu|@device/, use: { backend: "webgpu", launchOptions: withWebGpu } },
+    { name: "no-webgpu", grepInvert: /@core|@device|@smoke/, use: { backend: "auto", launchOptions: withoutWebGpu } },
     { name: "firefox", grep: /@smoke/ },
   ],
 });

@@ -217,8 +217,7 @@ test("errors tell their kind by name", async ({ page }) => {
   expect(errors).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
 });
 
-test("a device lost in the middle of a call rejects it, and all later ones @gpu", async ({ page, backend }) => {
-  test.skip(backend !== "webgpu", "only WebGPU has a device to lose");
+test("a device lost in the middle of a call rejects it, and all later ones @device", async ({ page }) => {
   const result = await page.evaluate(async (SHRUNK) => {
     const run = await saddle.Trainer.create(SHRUNK, { backend: "webgpu" });
     await run.step(2);

@@ -13,6 +13,7 @@ export default defineConfig<Options>({
   testDir: ".",
   testMatch: /\.(check|make)\.ts$/,
   outputDir: "../../test-results/tools",
+  workers: 1,
   timeout: 2 * HALF_AN_HOUR,
   expect: { timeout: HALF_AN_HOUR },
   projects: [{ use: { backend, launchOptions: { executablePath: chromiumPath(), args: hardwareFlags } } }],
