@@ -50,7 +50,10 @@ export function ensureWasmBindgen() {
   addToPath(prefix);
   if (outputOf("wasm-bindgen", ["--version"])?.split(" ")[1] === version) return;
   console.error("Building wasm-bindgen. This takes a few minutes, once.");
-  run("cargo", ["install", "wasm-bindgen-cli", "--locked", "--version", version, "--root", prefix], toStderr);
+  // Unoptimised, it builds in about half the time and still takes only a second for a module.
+  const quickly = ["--debug", "--config", "profile.dev.debug=0"];
+  const crate = ["wasm-bindgen-cli", "--locked", "--version", version];
+  run("cargo", ["install", ...crate, ...quickly, "--root", prefix], toStderr);
   addToPath(prefix);
 }
 
