@@ -108,7 +108,8 @@ test("a diverged run names the cause, and goes back to before the edit that ende
   const [samples, file] = [await lab.csv("Samples"), await saveRunFile(lab)];
   await lab.type("Critic rate", 1000);
   await lab.button("Play").click();
-  await expect(lab.alert).toContainText(/has stopped.*loss.* is not finite at step \d+/);
+  // A loss, a sample or a weight, whichever the page reads first.
+  await expect(lab.alert).toContainText(/has stopped.*diverged: .+ is not finite at step \d+/);
   expect(await saveRunFile(lab)).toEqual(file);
 
   await lab.button("Go back to step 6").click();
