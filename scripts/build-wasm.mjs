@@ -1,4 +1,5 @@
-// Builds the crate into pkg/ twice: saddle.js, which trains, and extras.js, which is loaded on demand.
+// Builds the crate into pkg/ twice: saddle.js, which trains, and extras.js, which is loaded on demand. What the first
+// step does not need of saddle.js goes into later_bg.wasm.
 // With --quick the build is incremental, the module is larger and slower, and an extras.js that exists is kept unless
 // --extras is given too.
 
@@ -9,6 +10,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { ensureRust, ensureWasmBindgen, WASM_TARGET } from "./install/rust.mjs";
 import { outputOf, root, run } from "./shell.mjs";
+import { splitWasm } from "./split-wasm.mjs";
 
 const { quick, extras } = parseArgs({ options: { quick: { type: "boolean" }, extras: { type: "boolean" } } }).values;
 const profile = quick ? "release" : "web";
@@ -21,7 +23,8 @@ const LESS_INLINING = ["-Cllvm-args=-inlinehint-threshold=45", "-Cllvm-args=-inl
 function fingerprint() {
   const within = (/** @type {string} */ folder) =>
     readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).map((name) => join(folder, name));
-  const paths = ["Cargo.toml", "Cargo.lock", "scripts/build-wasm.mjs", ...[".cargo", "src", "shaders"].flatMap(within)];
+  const scripts = ["scripts/build-wasm.mjs", "scripts/split-wasm.mjs"];
+  const paths = ["Cargo.toml", "Cargo.lock", ...scripts, ...[".cargo", "src", "shaders"].flatMap(within)];
   const hash = createHash("sha256").update(`${profile} ${outputOf("rustc", ["-V"])} ${process.env.RUSTFLAGS}`);
   for (const path of paths.sort().filter((path) => statSync(join(root, path)).isFile())) {
     hash.update(path).update(readFileSync(join(root, path)));
@@ -32,13 +35,14 @@ function fingerprint() {
 /**
  * Tidies each function, and puts like ones together, which gzip rewards. Binaryen's -Oz gains little more, slowly.
  * @param {string} module
+ * @param {boolean} keepsNames
  */
-function shrink(module) {
+function shrink(module, keepsNames) {
   const wasmOpt = fileURLToPath(import.meta.resolve("binaryen/bin/wasm-opt"));
   const passes = [
     ...["--duplicate-function-elimination", "--dae", "--optimize-instructions", "--remove-unused-brs"],
     ...["--merge-blocks", "--vacuum", "--coalesce-locals", "--reorder-locals"],
-    ...["--reorder-functions-by-name", "--strip-debug", "--strip-producers"],
+    ...["--reorder-functions-by-name", keepsNames ? "--debuginfo" : "--strip-debug", "--strip-producers"],
   ];
   run(process.execPath, [wasmOpt, module, ...passes, "--output", module]);
 }
@@ -59,7 +63,13 @@ function build(name, sources) {
   run("cargo", ["rustc", ...library, "--target", WASM_TARGET, "--profile", profile, ...flags]);
   const module = join(process.env.CARGO_TARGET_DIR || "target", WASM_TARGET, profile, "saddle_gan.wasm");
   run("wasm-bindgen", [module, "--target", "web", "--out-dir", "pkg", "--out-name", name]);
-  if (!quick) shrink(`pkg/${name}_bg.wasm`);
+  const path = join(root, `pkg/${name}_bg.wasm`);
+  if (!quick) shrink(path, name === "saddle");
+  if (name === "saddle") {
+    const { first, later } = splitWasm(readFileSync(path));
+    writeFileSync(path, first);
+    writeFileSync(join(root, "pkg/later_bg.wasm"), later);
+  }
   writeFileSync(stamp, sources);
 }
 

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
+use super::later::later;
 use super::{to_js, with};
 use crate::data::{Samples, Values};
 use crate::error::Result;
@@ -23,14 +24,19 @@ struct About {
     unchecked_return_type = "{ experiment: Experiment; steps: number; needsData: boolean }"
 )]
 pub fn read_header(file: &js_sys::Uint8Array) -> Result<JsValue> {
-    let header = Header::read(&file.subarray(0, MOST_HEADER_BYTES as u32).to_vec(), file.length().into())?;
-    Ok(to_js(&About { needs_data: header.needs_data(), steps: header.steps, experiment: header.experiment }))
+    later(|| {
+        let header = Header::read(&file.subarray(0, MOST_HEADER_BYTES as u32).to_vec(), file.length().into())?;
+        Ok(to_js(&About { needs_data: header.needs_data(), steps: header.steps, experiment: header.experiment }))
+    })
 }
 
 /// The user's data in a run file, as `Trainer.create` takes it.
 #[wasm_bindgen(js_name = readSamples, unchecked_return_type = "object | undefined")]
 pub fn read_samples(file: &[u8]) -> Result<JsValue> {
-    let file = RunFile::read(file)?;
+    later(|| samples_of(&RunFile::read(file)?))
+}
+
+fn samples_of(file: &RunFile) -> Result<JsValue> {
     let (Some(Samples { shape, values }), Some(about)) = (file.samples()?, &file.header.data) else {
         return Ok(JsValue::UNDEFINED);
     };

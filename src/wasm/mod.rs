@@ -7,6 +7,8 @@ mod experiment;
 #[cfg(not(feature = "extras"))]
 mod file;
 #[cfg(not(feature = "extras"))]
+mod later;
+#[cfg(not(feature = "extras"))]
 mod outcome;
 #[cfg(not(feature = "extras"))]
 mod run;

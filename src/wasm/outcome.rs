@@ -4,8 +4,9 @@ use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 use super::experiment::resolved;
+use super::later::polled_later;
+use super::run::supplied;
 use super::{from_js, reporter, to_js};
-use crate::data::Supplied;
 use crate::device::Device;
 use crate::error::Result;
 use crate::sweep::Outcome;
@@ -19,8 +20,10 @@ pub async fn train_to_outcome(
     #[wasm_bindgen(unchecked_param_type = "(share: number) => void")] progress: Function,
     idx: Option<Vec<u8>>,
 ) -> Result<JsValue> {
-    let device = Device::open(from_js("backend", &backend)?, None).await?;
-    let trainer =
-        Trainer::new(resolved(&experiment)?, idx.as_deref().map_or(Supplied::Nothing, Supplied::Idx), device)?;
-    Ok(to_js(&Outcome::of(trainer, &mut reporter(&progress)).await?))
+    polled_later(async {
+        let device = Device::open(from_js("backend", &backend)?, None).await?;
+        let trainer = Trainer::new(resolved(&experiment)?, supplied(idx.as_deref(), None), device)?;
+        Ok(to_js(&Outcome::of(trainer, &mut reporter(&progress)).await?))
+    })
+    .await
 }

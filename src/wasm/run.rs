@@ -6,6 +6,7 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use super::experiment::resolved;
+use super::later::polled_later;
 use super::{from_js, to_js};
 use crate::data::{Kind, Samples, Supplied, Values};
 use crate::device::{Backend, Device};
@@ -77,21 +78,32 @@ pub fn estimate(#[wasm_bindgen(unchecked_param_type = "Request")] request: &JsVa
     Ok(to_js(&Cost::estimate(resolved(request)?)?))
 }
 
-/// The user's own data is `numbers`, or else `bytes`, which are tokens if there is an `alphabet` and otherwise pixels.
-fn supplied(
-    idx: Option<&[u8]>,
-    shape: Option<Vec<usize>>,
-    numbers: Option<Vec<f32>>,
-    bytes: Option<Vec<u8>>,
-    alphabet: Option<String>,
-) -> Supplied<'_> {
-    let Some(shape) = shape else { return idx.map_or(Supplied::Nothing, Supplied::Idx) };
-    let values = match (bytes, alphabet) {
+#[wasm_bindgen]
+extern "C" {
+    /// The user's own data is `numbers`, or else `bytes`: tokens if there is an `alphabet`, and otherwise pixels.
+    #[wasm_bindgen(
+        typescript_type = "{ shape: Uint32Array; numbers?: Float32Array; bytes?: Uint8Array; alphabet?: string }"
+    )]
+    pub type Own;
+    #[wasm_bindgen(method, getter)]
+    fn shape(this: &Own) -> Vec<usize>;
+    #[wasm_bindgen(method, getter)]
+    fn numbers(this: &Own) -> Option<Vec<f32>>;
+    #[wasm_bindgen(method, getter)]
+    fn bytes(this: &Own) -> Option<Vec<u8>>;
+    #[wasm_bindgen(method, getter)]
+    fn alphabet(this: &Own) -> Option<String>;
+}
+
+/// `idx` is a bundled file, unzipped.
+pub(super) fn supplied(idx: Option<&[u8]>, own: Option<Own>) -> Supplied<'_> {
+    let Some(own) = own else { return idx.map_or(Supplied::Nothing, Supplied::Idx) };
+    let values = match (own.bytes(), own.alphabet()) {
         (Some(tokens), Some(alphabet)) => Values::Text { tokens, alphabet },
         (Some(pixels), None) => Values::Pixels(pixels),
-        (None, _) => Values::Numbers(numbers.unwrap_or_default()),
+        (None, _) => Values::Numbers(own.numbers().unwrap_or_default()),
     };
-    Supplied::Own(Samples { shape, values })
+    Supplied::Own(Samples { shape: own.shape(), values })
 }
 
 #[wasm_bindgen]
@@ -105,19 +117,15 @@ impl Run {
 
 #[wasm_bindgen]
 impl Run {
-    /// `idx` is a bundled file, unzipped. The rest is the user's own data.
     pub async fn create(
         #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
         #[wasm_bindgen(unchecked_param_type = "RunOptions")] options: JsValue,
         idx: Option<Vec<u8>>,
-        shape: Option<Vec<usize>>,
-        numbers: Option<Vec<f32>>,
-        bytes: Option<Vec<u8>>,
-        alphabet: Option<String>,
+        own: Option<Own>,
     ) -> Result<Run> {
         let (mut request, options): (Map<String, Value>, _) =
             (from_js("experiment", &request)?, RunOptions::read(&options)?);
-        let supplied = supplied(idx.as_deref(), shape, numbers, bytes, alphabet);
+        let supplied = supplied(idx.as_deref(), own);
         if let Supplied::Own(samples) = &supplied {
             request.insert("data".into(), to_value(&samples.data()?));
         }
@@ -130,17 +138,17 @@ impl Run {
         file: Vec<u8>,
         #[wasm_bindgen(unchecked_param_type = "RunOptions")] options: JsValue,
         idx: Option<Vec<u8>>,
-        shape: Option<Vec<usize>>,
-        numbers: Option<Vec<f32>>,
-        bytes: Option<Vec<u8>>,
-        alphabet: Option<String>,
+        own: Option<Own>,
     ) -> Result<Run> {
-        let (file, supplied) = (RunFile::read(&file)?, supplied(idx.as_deref(), shape, numbers, bytes, alphabet));
-        Ok(Run(Some(Trainer::load(&file, supplied, RunOptions::read(&options)?.open().await?)?)))
+        polled_later(async {
+            let (file, supplied) = (RunFile::read(&file)?, supplied(idx.as_deref(), own));
+            Ok(Run(Some(Trainer::load(&file, supplied, RunOptions::read(&options)?.open().await?)?)))
+        })
+        .await
     }
 
     pub async fn save(&mut self, with_data: bool) -> Result<Vec<u8>> {
-        self.trainer()?.save(with_data).await
+        polled_later(self.trainer()?.save(with_data)).await
     }
 
     #[wasm_bindgen(js_name = curveSteps)]
@@ -252,23 +260,23 @@ impl Run {
 
     #[wasm_bindgen(js_name = exactCritic)]
     pub async fn exact_critic(&mut self, points: Vec<f32>) -> Result<Vec<f32>> {
-        self.trainer()?.exact_critic(&points).await
+        polled_later(self.trainer()?.exact_critic(&points)).await
     }
 
     #[wasm_bindgen(unchecked_return_type = "Record<string, number>")]
     pub async fn metrics(&mut self, samples: Option<f64>) -> Result<JsValue> {
         let samples = samples.map(|samples| count("samples", samples)).transpose()?;
-        Ok(to_js(&self.trainer()?.metrics(samples.map(|samples| samples as usize)).await?))
+        Ok(to_js(&polled_later(self.trainer()?.metrics(samples.map(|samples| samples as usize))).await?))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Record<string, number>")]
     pub async fn diagnostics(&mut self) -> Result<JsValue> {
-        Ok(to_js(&self.trainer()?.diagnostics().await?))
+        Ok(to_js(&polled_later(self.trainer()?.diagnostics()).await?))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Timing[]")]
     pub async fn profile(&mut self) -> Result<JsValue> {
-        Ok(to_js(&self.trainer()?.profile().await?))
+        Ok(to_js(&polled_later(self.trainer()?.profile()).await?))
     }
 
     /// Frees the device and its memory.

@@ -2,6 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
+use super::later::polled_later;
 use super::run::{Run, count};
 use super::with;
 use crate::error::Result;
@@ -13,13 +14,13 @@ const NEAREST: &str = "export interface Nearest { rows: Uint32Array; samples: Fl
 impl Run {
     #[wasm_bindgen(unchecked_return_type = "Nearest")]
     pub async fn nearest(&mut self, samples: Vec<f32>) -> Result<JsValue> {
-        let found = self.trainer()?.nearest(&samples).await?;
+        let found = polled_later(self.trainer()?.nearest(&samples)).await?;
         let nearest = with(js_sys::Object::new().into(), "rows", found.rows.into());
         Ok(with(with(nearest, "samples", found.samples.into()), "distances", found.distances.into()))
     }
 
     pub async fn spacing(&mut self, n: f64) -> Result<Vec<f32>> {
-        self.trainer()?.spacing(count("n", n)? as usize).await
+        polled_later(self.trainer()?.spacing(count("n", n)? as usize)).await
     }
 
     #[wasm_bindgen(js_name = sampleFrom)]

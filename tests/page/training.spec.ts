@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import type { Route } from "@playwright/test";
 import { expect, expectRedraw, LabPage, pixels, SHRUNK, SMALL, test } from "./fixtures.ts";
 import { savedAt, workerOf } from "./mishaps.ts";
@@ -5,6 +6,31 @@ import { savedAt, workerOf } from "./mishaps.ts";
 test("the bare address trains until the ring's modes are found", async ({ lab, page }) => {
   await page.goto("./");
   await expect(lab.chart("Modes found").getByRole("listitem")).toHaveText(["modes 8", "all 8"]);
+});
+
+test("the bare address trains on its first 400 kB, and scores when the rest has come", async ({ lab, page }) => {
+  const bytes = { asked: 0, sent: 0 };
+  const held: (() => Promise<void>)[] = [];
+  const sent = new Set<string>();
+  let budget = 400_000;
+  await page.context().route("**/*", async (route) => {
+    const response = await route.fetch();
+    const size = sent.has(response.url()) ? 0 : gzipSync(await response.body(), { level: 9 }).length;
+    const send = () => route.fulfill({ response });
+    bytes.asked += size;
+    if (bytes.asked > budget) return void held.push(send);
+    sent.add(response.url());
+    bytes.sent += size;
+    await send();
+  });
+  await page.goto("./");
+  await lab.passes(0);
+  console.log(`${bytes.sent} bytes, gzipped, were enough`);
+
+  budget = Number.POSITIVE_INFINITY;
+  await Promise.all(held.map((send) => send()));
+  await expect(lab.chart("Total variation").getByRole("listitem").first()).toHaveText(/TV [01]/);
+  await page.context().unrouteAll({ behavior: "ignoreErrors" });
 });
 
 test("it starts by itself, draws its curves, pauses, steps, goes past its stop and resets @core", async ({

@@ -4,6 +4,7 @@ import { expose } from "comlink";
 import init, { type Backend, bundledFile, type Experiment, trainToOutcome } from "../../pkg/saddle.js";
 import { fetchBundled } from "../lib/bundled.ts";
 import { loadExtras } from "../lib/extras.ts";
+import { loadLater } from "../lib/later.ts";
 import { type Progress, watch } from "./watch.ts";
 
 /** The engine would call Comlink's proxy through `.call`, which the proxy would send on as a method's name. */
@@ -21,6 +22,7 @@ const api = {
   },
 
   async train(experiment: Experiment, backend: Backend, progress: Progress) {
+    await loadLater();
     const file = bundledFile(experiment);
     return trainToOutcome(experiment, backend, plain(progress), file ? await fetchBundled(file) : undefined);
   },

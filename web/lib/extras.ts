@@ -1,18 +1,8 @@
-type Extras = typeof import("../../pkg/extras.js");
+import { once } from "./once.ts";
 
-let loading: Promise<Extras> | undefined;
-
-async function load(): Promise<Extras> {
+/** The second wasm module, with what training does not need. */
+export const loadExtras = once(async () => {
   const extras = await import("../../pkg/extras.js");
   await extras.default();
   return extras;
-}
-
-/** The second wasm module, with what training does not need. It is fetched on first use, and again if that fails. */
-export function loadExtras(): Promise<Extras> {
-  loading ??= load().catch((error) => {
-    loading = undefined;
-    throw error;
-  });
-  return loading;
-}
+});

@@ -14,6 +14,7 @@ import {
 } from "../../pkg/saddle.js";
 import { fetchBundled } from "./bundled.ts";
 import { invalidInput } from "./errors.ts";
+import { loadLater } from "./later.ts";
 import { Queue } from "./queue.ts";
 
 export type { Backend, Nearest, Request };
@@ -78,9 +79,9 @@ export class Trainer {
     if (data === undefined) {
       return new Trainer(await Run.create(request, device, await bundledFor(resolve(request), onProgress)));
     }
-    const own = ownArguments(data);
+    const own = checkedOwn(data);
     const options = { ...device, columns: data.columns?.slice() };
-    return new Trainer(await Run.create({ ...request, source: data.source }, options, undefined, ...own));
+    return new Trainer(await Run.create({ ...request, source: data.source }, options, undefined, own));
   }
 
   /** Goes on from what `save` gave, on any back end. `data` is used only if the file was saved without it. */
@@ -89,8 +90,9 @@ export class Trainer {
     { data, onProgress, ...device }: TrainerOptions = {},
   ): Promise<Trainer> {
     const bytes = bytesOf(file instanceof Blob ? await file.arrayBuffer() : file);
+    await loadLater();
     const { experiment, needsData } = readHeader(bytes);
-    if (needsData && data) return new Trainer(await Run.load(bytes, device, undefined, ...ownArguments(data)));
+    if (needsData && data) return new Trainer(await Run.load(bytes, device, undefined, checkedOwn(data)));
     return new Trainer(await Run.load(bytes, device, await bundledFor(experiment, onProgress)));
   }
 
@@ -189,7 +191,7 @@ export class Trainer {
 
   /** A run file. `data: false` leaves the user's own data out. Rejects if the run is not finite. */
   save({ data = true }: { data?: boolean } = {}): Promise<Uint8Array> {
-    return this.#call((run) => run.save(data));
+    return this.#callLater((run) => run.save(data));
   }
 
   /** The averaged generator on the first n latents of a stream fixed by the seed. */
@@ -213,12 +215,12 @@ export class Trainer {
 
   /** For each sample, the nearest one of the whole training set: its row, its values and its Euclidean distance. */
   nearest(samples: Float32Array): Promise<Nearest> {
-    return this.#call((run) => run.nearest(samples));
+    return this.#callLater((run) => run.nearest(samples));
   }
 
   /** To compare with those: for n training samples, the distance to the nearest other one. */
   spacing(n: number): Promise<Float32Array> {
-    return this.#call((run) => run.spacing(n));
+    return this.#callLater((run) => run.spacing(n));
   }
 
   /** The latents behind `sample(n)`. */
@@ -242,22 +244,22 @@ export class Trainer {
 
   /** The optimal critic of the current samples, for `fogan` and `penalized_wgan` on points. */
   exactCritic(points: Float32Array): Promise<Float32Array> {
-    return this.#call((run) => run.exactCritic(points));
+    return this.#callLater((run) => run.exactCritic(points));
   }
 
   /** The latest losses, and scores of the fit with their floors, from at most `samples` samples. */
   metrics(samples?: number): Promise<Record<string, number>> {
-    return this.#call((run) => run.metrics(samples));
+    return this.#callLater((run) => run.metrics(samples));
   }
 
   /** The quantities that the objective's theory speaks of. Slower than `metrics`. */
   diagnostics(): Promise<Record<string, number>> {
-    return this.#call((run) => run.diagnostics());
+    return this.#callLater((run) => run.diagnostics());
   }
 
   /** Time and work of each kernel of a step. */
   profile(): ReturnType<Run["profile"]> {
-    return this.#call((run) => run.profile());
+    return this.#callLater((run) => run.profile());
   }
 
   /** Frees the run once the call in progress ends. Calls that have not begun reject. */
@@ -279,6 +281,11 @@ export class Trainer {
         this.#steps = this.#run.steps();
       }
     });
+  }
+
+  /** A call into the part of the wasm that comes after the first step. */
+  #callLater<T>(job: (run: Run) => Promise<T>): Promise<T> {
+    return this.#call((run) => loadLater().then(() => job(run)));
   }
 
   /** A call that may add to the experiment's edits. */
@@ -304,21 +311,19 @@ function bytesOf(file: Uint8Array | ArrayBuffer): Uint8Array {
   throw invalidInput("run file: must be a Uint8Array or an ArrayBuffer");
 }
 
-type OwnArguments = [shape: Uint32Array, numbers?: Float32Array, bytes?: Uint8Array, alphabet?: string];
-
 /** Checks what the conversion to typed arrays would hide from the engine's own checks. */
-function ownArguments(data: OwnData): OwnArguments {
+function checkedOwn(data: OwnData): Parameters<typeof Run.create>[3] {
   if (!Array.isArray(data?.shape) || !data.shape.every((size) => size === size >>> 0)) {
     throw invalidInput("data.shape: must be [n, d] or [n, h, w, c], in whole numbers");
   }
-  const { shape, values, alphabet } = data;
+  const [{ values, alphabet }, shape] = [data, Uint32Array.from(data.shape)];
   if (!(values instanceof Float32Array || values instanceof Uint8Array)) {
     throw invalidInput("data.values: must be a Float32Array, or a Uint8Array of pixels or token ids");
   }
-  if (values instanceof Uint8Array) return [Uint32Array.from(shape), undefined, values, alphabet];
-  if (alphabet === undefined) return [Uint32Array.from(shape), values];
+  if (values instanceof Uint8Array) return { shape, bytes: values, alphabet };
+  if (alphabet === undefined) return { shape, numbers: values };
   if (!values.every((id) => id === (id & 255))) {
     throw invalidInput("data.values: token ids must be whole numbers from 0 to 255");
   }
-  return [Uint32Array.from(shape), undefined, new Uint8Array(values), alphabet];
+  return { shape, bytes: new Uint8Array(values), alphabet };
 }

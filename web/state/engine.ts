@@ -4,6 +4,7 @@ import wasmUrl from "../../pkg/saddle_bg.wasm?url";
 import { whenFreed } from "../common/locks.ts";
 import { randomId } from "../common/random-id.ts";
 import { messageOf } from "../lib/errors.ts";
+import { compileLater } from "../lib/later.ts";
 import { isPanic, type News } from "../worker/messages.ts";
 import type { Session } from "../worker/session.ts";
 import type { WorkerApi } from "../worker/worker.ts";
@@ -113,7 +114,8 @@ export class Engine {
     this.#watchForHang(api, end);
 
     const listener = proxy((news: News) => void (signal.aborted || this.onNews(news)));
-    const remotes = this.#module.then(async (module) => ({ api, session: await api.start(module, listener) }));
+    const later = proxy(() => compileLater());
+    const remotes = this.#module.then(async (module) => ({ api, session: await api.start(module, later, listener) }));
     return { remotes, end };
   }
 

@@ -1,26 +1,19 @@
 // Measures the page itself. Run it on a quiet machine.
 
-import { gzipSync } from "node:zlib";
-import type { Response } from "@playwright/test";
 import { expect, test } from "../../tests/page/fixtures.ts";
 
 const EVERY_LAYER = "layers=real,generated,density,critic,arrows,mesh,trails,exact,dataset,interpolation,nearest";
 const SECONDS = 6;
 
-test("time and bytes to the first step", async ({ page }) => {
-  const responses: [number, Response][] = [];
-  page.context().on("response", (response) => responses.push([Date.now(), response]));
+test("time to the first step", async ({ page }) => {
   await page.goto("./", { waitUntil: "commit" });
   const found = await page.waitForFunction(() => {
     const step = Number(document.querySelector('[data-testid="step"]')?.textContent);
-    return step > 0 && { milliseconds: performance.now(), date: Date.now() };
+    return step > 0 && performance.now();
   });
-  const first = (await found.jsonValue()) as { milliseconds: number; date: number };
-  const early = responses.filter(([date]) => date <= first.date).map(([, response]) => response.url());
-  const bodies = await Promise.all([...new Set(early)].map(async (url) => (await page.request.get(url)).body()));
-  const kilobytes = bodies.reduce((sum, body) => sum + gzipSync(body, { level: 9 }).length, 0) / 1000;
-  console.log(`first step shown after ${first.milliseconds.toFixed(0)} ms and ${kilobytes.toFixed(0)} kB gzipped`);
-  expect(kilobytes).toBeGreaterThan(0);
+  const milliseconds = Number(await found.jsonValue());
+  console.log(`first step shown after ${milliseconds.toFixed(0)} ms`);
+  expect(milliseconds).toBeGreaterThan(0);
 });
 
 for (const preset of ["ring-ipm", "ring-fogan", "fashion-fogan", "words-fogan"]) {

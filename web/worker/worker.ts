@@ -3,13 +3,15 @@
 import { expose, proxy, transfer } from "comlink";
 import init, { type Experiment } from "../../pkg/saddle.js";
 import { hold } from "../common/locks.ts";
+import { loadLater, takeLaterFrom } from "../lib/later.ts";
 import { estimate, type OwnData, readRunData, readRunFile, Trainer } from "../lib/trainer.ts";
 import type { News } from "./messages.ts";
 import { Session } from "./session.ts";
 
 const api = {
   /** Loads the wasm. The session's runs play by themselves, and tell the listener what they look like. */
-  async start(module: WebAssembly.Module, listener: (news: News) => void) {
+  async start(module: WebAssembly.Module, later: () => Promise<WebAssembly.Module>, listener: (news: News) => void) {
+    takeLaterFrom(later);
     await init({ module_or_path: module });
     return proxy(new Session(listener));
   },
@@ -23,6 +25,7 @@ const api = {
 
   async readRunFile(from: Blob) {
     const file = new Uint8Array(await from.arrayBuffer());
+    await loadLater();
     const { experiment, steps } = readRunFile(file);
     const data = readRunData(file);
     return transfer({ file, experiment, steps, data }, data ? [file.buffer, data.values.buffer] : [file.buffer]);
