@@ -1,8 +1,9 @@
 import type { CanvasHTMLAttributes } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { useSignal, useWidth } from "../ui/hooks.ts";
 import { themeChanged } from "../ui/theme.ts";
 import type { Pen } from "./scene.ts";
+import { useTurn } from "./turns.ts";
 
 interface Props extends CanvasHTMLAttributes<HTMLCanvasElement> {
   /** Paints in CSS pixels. */
@@ -16,7 +17,7 @@ export function Canvas({ paint, inputs, ...attributes }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const side = useWidth(canvas);
   const theme = useSignal(themeChanged);
-  useLayoutEffect(() => {
+  useTurn(() => {
     const pen = canvas.current?.getContext("2d");
     if (!pen || side === 0) return;
     const pixels = Math.round(side * Math.min(devicePixelRatio, 2));

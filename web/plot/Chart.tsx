@@ -6,6 +6,7 @@ import { formatValue } from "../common/format.ts";
 import { useSignal, useWidth } from "../ui/hooks.ts";
 import { themeChanged } from "../ui/theme.ts";
 import { type ChartProps, type Line, type Mark, nearestIndex, plotOptions, type Range } from "./chart-options.ts";
+import { useTurn } from "./turns.ts";
 
 export type { ChartProps, Line, Mark, Range };
 
@@ -21,21 +22,15 @@ export function Chart(props: ChartProps) {
   const [hovered, setHovered] = useState<number>();
 
   const structure = JSON.stringify(lines.map(({ colour, dash }) => [colour, dash]));
-  useLayoutEffect(() => {
+  useTurn(() => {
+    plot.current?.destroy();
+    plot.current = null;
     if (!holder.current || width === 0) return;
     const options = { ...plotOptions(() => latest.current, setHovered), width, height };
-    // Each plot is made in a task of its own: a dozen at once would stall the page.
-    const timer = setTimeout(() => {
-      plot.current = new uPlot(options, aligned(latest.current), holder.current ?? undefined);
-    });
-    return () => {
-      clearTimeout(timer);
-      plot.current?.destroy();
-      plot.current = null;
-    };
+    plot.current = new uPlot(options, aligned(latest.current), holder.current);
   }, [structure, width, height, logX, logY, theme]);
-
-  useLayoutEffect(() => plot.current?.setData(aligned(props)), [lines, marks.length]);
+  useTurn(() => plot.current?.setData(aligned(latest.current)), [lines, marks.length]);
+  useLayoutEffect(() => () => plot.current?.destroy(), []);
 
   const [first] = lines;
   return (

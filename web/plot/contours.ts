@@ -15,6 +15,15 @@ export function traceContour(
   };
   for (let y = 0; y + 1 < n; y++) {
     for (let x = 0; x + 1 < n; x++) {
+      const at = y * n + x;
+      const isBelow = values[at] < level;
+      // Most cells lie on one side.
+      if (
+        isBelow === values[at + 1] < level &&
+        isBelow === values[at + n] < level &&
+        isBelow === values[at + n + 1] < level
+      )
+        continue;
       cross(x, y, x + 1, y);
       cross(x + 1, y, x + 1, y + 1);
       cross(x + 1, y + 1, x, y + 1);

@@ -1,7 +1,7 @@
 // Quantities spread over the plane: the critic's heat map and the densities.
 
 import { formatValue } from "../common/format.ts";
-import { type ColourName, colour, font, rgb } from "../ui/theme.ts";
+import { colour, font, rgb } from "../ui/theme.ts";
 import { traceContour } from "./contours.ts";
 import { density } from "./density.ts";
 import { drawable } from "./raster.ts";
@@ -11,16 +11,18 @@ const CONTOURS = 9;
 const STRONGEST_WASH = 0.3;
 const DENSITY_BINS = 80;
 
-/** A square lattice, bottom row first, as pixels. `shade` gives each value's colour and opacity. */
-function wash(values: Float32Array, shade: (value: number) => [ColourName, number]): OffscreenCanvas {
+/** A square lattice, bottom row first, as pixels: in the real data's colour where `opacity` is positive, else the other's. */
+function wash(values: Float32Array, opacity: (value: number) => number): OffscreenCanvas {
   const n = Math.sqrt(values.length);
   const pixels = new ImageData(n, n);
-  values.forEach((value, i) => {
-    const [name, opacity] = shade(value);
+  const [{ data }, real, generated] = [pixels, rgb("real"), rgb("generated")];
+  for (let i = 0; i < values.length; i++) {
+    const signed = opacity(values[i]);
+    const shade = signed > 0 ? real : generated;
     const at = 4 * ((n - 1 - Math.floor(i / n)) * n + (i % n));
-    pixels.data.set(rgb(name), at);
-    pixels.data[at + 3] = 255 * opacity;
-  });
+    for (let channel = 0; channel < 3; channel++) data[at + channel] = shade[channel];
+    data[at + 3] = 255 * Math.abs(signed);
+  }
   return drawable(pixels);
 }
 
@@ -28,10 +30,7 @@ export function paintHeatMap(pen: Pen, side: number, values: Float32Array): void
   const [low, high] = rangeOf(values);
   const n = Math.sqrt(values.length);
   const cell = side / (n - 1);
-  const map = wash(values, (value) => {
-    const signed = (2 * value - low - high) / (high - low || 1);
-    return [signed > 0 ? "real" : "generated", STRONGEST_WASH * Math.abs(signed)];
-  });
+  const map = wash(values, (value) => (STRONGEST_WASH * (2 * value - low - high)) / (high - low || 1));
   pen.drawImage(map, -cell / 2, -cell / 2, side + cell, side + cell);
 
   pen.strokeStyle = colour("ink", 0.16);
@@ -77,10 +76,10 @@ export function paintHeatLegend(pen: Pen, side: number, top: number, values: Flo
 export function paintDensities(pen: Pen, side: number, real: Float32Array, generated?: Float32Array): void {
   const truth = density(real, 2, DENSITY_BINS);
   const peak = rangeOf(truth)[1];
-  const paint = (values: Float32Array, name: ColourName): void => {
-    const map = wash(values, (value) => [name, 0.65 * Math.min(1, Math.sqrt(value / peak))]);
+  const paint = (values: Float32Array, sign: 1 | -1): void => {
+    const map = wash(values, (value) => sign * 0.65 * Math.min(1, Math.sqrt(value / peak)));
     pen.drawImage(map, 0, 0, side, side);
   };
-  paint(truth, "real");
-  if (generated) paint(density(generated, 2, DENSITY_BINS), "generated");
+  paint(truth, 1);
+  if (generated) paint(density(generated, 2, DENSITY_BINS), -1);
 }

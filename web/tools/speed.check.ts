@@ -22,12 +22,11 @@ for (const preset of ["ring-ipm", "ring-fogan", "fashion-fogan", "words-fogan"])
     await lab.passes(60);
     const shown = await page.evaluate(async (seconds) => {
       const steps = (): number => Number(document.querySelector('[data-testid="step"]')?.textContent);
-      let longTasks = 0;
-      new PerformanceObserver((list) => {
-        longTasks += list.getEntries().length;
-      }).observe({ type: "longtask", buffered: true });
+      const tasks: PerformanceEntry[] = [];
+      new PerformanceObserver((list) => tasks.push(...list.getEntries())).observe({ type: "longtask", buffered: true });
       const [first, start] = [steps(), performance.now()];
       await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+      const longTasks = tasks.map(({ duration, startTime }) => `${duration} ms at ${(startTime / 1000).toFixed(1)} s`);
       return { rate: (1000 * (steps() - first)) / (performance.now() - start), longTasks };
     }, SECONDS);
     await lab.button("Pause").click();
@@ -45,7 +44,7 @@ for (const preset of ["ring-ipm", "ring-fogan", "fashion-fogan", "words-fogan"])
     );
     const share = ((100 * shown.rate) / alone).toFixed(0);
     const rates = `${shown.rate.toFixed(1)} of ${alone.toFixed(1)} steps/s (${share}%)`;
-    console.log(`${preset}: ${rates}, ${shown.longTasks} tasks over 50 ms`);
+    console.log(`${preset}: ${rates}, tasks over 50 ms: ${shown.longTasks.join(", ") || "none"}`);
     expect(shown.rate).toBeGreaterThan(0);
   });
 }

@@ -14,10 +14,10 @@ import type { WatchedRun } from "./watched-run.ts";
 
 const IDLE_MS = 12;
 
-/** Looking takes 14% of the time at most. */
+/** Looking takes 11% of the time at most. */
 const freshPacing = () => ({
-  frames: new Chore(0.08, 30),
-  scores: new Chore(0.04, 150),
+  frames: new Chore(0.06, 35),
+  scores: new Chore(0.03, 150),
   diagnostics: new Chore(0.02, 300),
   snapshots: new SnapshotClock(),
   chunker: new Chunker(),
