@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 
 /// The most that a data set may take on the device.
 pub const MOST_DATA_BYTES: usize = 512 << 20;
-const GREY_SCALE: f32 = 127.5;
+pub(super) const GREY_SCALE: f32 = 127.5;
 
 /// Row-major.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::samples::GREY_SCALE;
 use super::{Dataset, Values};
 use crate::device::Device;
 use crate::graph::{Integer, Tensor};
@@ -62,7 +63,7 @@ impl Table {
             });
         let samples = match values {
             Values::Numbers(_) => picked,
-            Values::Pixels(_) => picked / 127.5 - 1.0,
+            Values::Pixels(_) => picked / GREY_SCALE - 1.0,
             Values::Text { .. } => {
                 let symbols = graph.positions(&[dataset.size / dataset.own_size()]).to_float();
                 graph.scalar(0.5).greater((picked.reshape(&[count, dataset.own_size(), 1]) - symbols).square())

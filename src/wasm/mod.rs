@@ -18,6 +18,8 @@ mod views;
 #[cfg(feature = "extras")]
 mod claims;
 #[cfg(feature = "extras")]
+mod png;
+#[cfg(feature = "extras")]
 mod read;
 #[cfg(feature = "extras")]
 mod sweep;

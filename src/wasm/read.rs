@@ -7,6 +7,7 @@ use js_sys::{Float32Array, Uint8Array};
 use serde_json::{Map, Value, json};
 use wasm_bindgen::prelude::*;
 
+use super::png::Png;
 use super::{from_js, to_js, with};
 use crate::data::{Data, Values, from_grey};
 use crate::error::Result;
@@ -58,6 +59,9 @@ impl Platform for Host {
     }
 
     async fn decode(&self, file: &[u8]) -> Option<Picture<'static>> {
+        if let Some(png) = Png::open(file) {
+            return png.decode();
+        }
         let pixels: Pixels = self.decode_image(file.into()).await.ok()?.unchecked_into();
         let size = [pixels.height(), pixels.width()];
         Picture::is_within_limit(size[0], size[1]).then(|| Picture { size, channels: 4, bytes: pixels.data().into() })

@@ -1,6 +1,7 @@
 import type { Host, ReadReport, ReadSettings } from "../../pkg/extras.js";
 import { invalidInput } from "./errors.ts";
 import { loadExtras } from "./extras.ts";
+import { decodeImage } from "./read-image.ts";
 import type { OwnData } from "./trainer.ts";
 
 export type { ReadReport };
@@ -49,7 +50,7 @@ export async function readData(given: Iterable<File>, options: ReadOptions = {})
     throw invalidInput("files: must be a list of File objects");
   }
   const { bytes, onProgress, size, ...settings } = options;
-  const [{ readFiles, greyLevels }, { decodeImage }] = await Promise.all([loadExtras(), import("./read-image.ts")]);
+  const { readFiles, greyLevels } = await loadExtras();
   const host: Host = {
     async read(index, start, end) {
       const file = files[index];

@@ -3,6 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { gunzipSync, gzipSync } from "node:zlib";
+import { encode } from "fast-png";
 import { zipSync } from "fflate";
 import { expect, SMALL, test } from "../../tests/page/fixtures.ts";
 
@@ -23,16 +24,19 @@ function millionRows(delimiter: string, mark: string): string {
   return `x${delimiter}y\n${Array.from({ length: 1_000_000 }, row).join("\n")}\n`;
 }
 
-async function tenThousandPictures(): Promise<Uint8Array> {
-  const png = await readFile("tests/read/pictures/grey.png");
-  return zipSync(Object.fromEntries(Array.from({ length: 10_000 }, (_, i) => [`${i}.png`, png])), { level: 0 });
+async function sixtyThousandPictures(): Promise<Uint8Array> {
+  const pixels = (await fashion()).subarray(-10_000 * 784);
+  const pngs = Array.from({ length: 10_000 }, (_, i) =>
+    encode({ width: 28, height: 28, channels: 1, data: pixels.subarray(784 * i, 784 * (i + 1)) }),
+  );
+  return zipSync(Object.fromEntries(Array.from({ length: 60_000 }, (_, i) => [`${i}.png`, pngs[i % pngs.length]])));
 }
 
 const FILES: [name: string, summary: string, make: () => string | Promise<Uint8Array>][] = [
   ["images-idx3-ubyte.gz", "60,000 grey images", sixtyThousandImages],
   ["points.csv", "1,000,000 points", () => millionRows(",", ".")],
   ["decimal-commas.csv", "1,000,000 points", () => millionRows(";", ",")],
-  ["pictures.zip", "10,000 grey images", tenThousandPictures],
+  ["pictures.zip", "60,000 grey images", sixtyThousandPictures],
 ];
 
 for (const [name, summary, make] of FILES) {

@@ -5,7 +5,7 @@ use super::{Method, Single, adam, fogan, text};
 use crate::data::Data;
 use crate::experiment::Experiment;
 use crate::nets::{Latent, LatentKind, Layer};
-use crate::optimizer::RateSchedule;
+use crate::optimizer::{Optimizer, RateSchedule};
 
 const FULL: &str = "The paper's networks and settings, for your copy of its data. It takes a large GPU and hours.";
 const SMALL: &str = "Small networks for your copy of the same data, which give a first result soon.";
@@ -29,7 +29,12 @@ fn small_images(side: usize) -> Experiment {
 }
 
 /// The paper trains for `steps`, and then again at a tenth of the rates.
-fn paper(data: Data, [generator, critic]: [Vec<Layer>; 2], betas: [f64; 2], steps: u32) -> Experiment {
+fn paper(
+    data: Data,
+    [generator, critic]: [Vec<Layer>; 2],
+    [generator_optimizer, critic_optimizer]: [Optimizer; 2],
+    steps: u32,
+) -> Experiment {
     Experiment {
         data,
         average: 0.0,
@@ -39,8 +44,8 @@ fn paper(data: Data, [generator, critic]: [Vec<Layer>; 2], betas: [f64; 2], step
         generator,
         critic,
         objective: fogan(0.5),
-        generator_optimizer: adam(1e-4, betas[0], betas[1]),
-        critic_optimizer: adam(3e-4, betas[0], betas[1]),
+        generator_optimizer,
+        critic_optimizer,
         ..small_images(32)
     }
 }
@@ -51,9 +56,7 @@ fn celeba() -> Experiment {
     let nets = [dcgan.generator(4, &[512, 256, 128, 64, 3]), dcgan.critic(&[64, 128, 256, 512])];
     Experiment {
         latent: Latent { kind: LatentKind::Uniform, dim: 100 },
-        generator_optimizer: adam(5e-4, 0.5, 0.999),
-        critic_optimizer: adam(1e-4, 0.5, 0.999),
-        ..paper(Data::Own(vec![64, 64, 3]), nets, [0.5, 0.999], STEPS_IN_81_EPOCHS)
+        ..paper(Data::Own(vec![64, 64, 3]), nets, [5e-4, 1e-4].map(|rate| adam(rate, 0.5, 0.999)), STEPS_IN_81_EPOCHS)
     }
 }
 
@@ -83,9 +86,11 @@ fn residual(side: usize, width: usize) -> Experiment {
         &[[1, 2], [2, 4], [4, 8], [8, 8]].map(|times| down(times.map(|times| times * width))),
         &[Layer::Dense { out: 1 }],
     ];
-    paper(Data::Own(vec![side, side, 3]), [generator.concat(), critic.concat()], [0.0, 0.9], 500_000)
+    let optimizers = [1e-4, 3e-4].map(|rate| adam(rate, 0.0, 0.9));
+    paper(Data::Own(vec![side, side, 3]), [generator.concat(), critic.concat()], optimizers, 500_000)
 }
 
 fn billion_word() -> Experiment {
-    Experiment { objective: fogan(0.1), ..paper(SENTENCES, text::nets(&SENTENCES, 512, 5, 5), [0.5, 0.9], 500_000) }
+    let optimizers = [1e-4, 3e-4].map(|rate| adam(rate, 0.5, 0.9));
+    Experiment { objective: fogan(0.1), ..paper(SENTENCES, text::nets(&SENTENCES, 512, 5, 5), optimizers, 500_000) }
 }
