@@ -1,4 +1,4 @@
-// Finds Chromium, and gives its flags, for Playwright, wasm-pack and the benchmark alike.
+// Finds Chromium, and gives its flags, for Playwright, the wasm tests and the benchmark alike.
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";

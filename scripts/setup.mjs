@@ -3,7 +3,7 @@
 import { parseArgs } from "node:util";
 import { ensurePackages } from "./install/npm.mjs";
 import { ensurePython } from "./install/python.mjs";
-import { ensureLinters, ensureRust, ensureWasmBindgen, ensureWasmPack } from "./install/rust.mjs";
+import { ensureLinters, ensureRust, ensureWasmBindgen } from "./install/rust.mjs";
 import { ensureSystem } from "./install/system.mjs";
 import { root } from "./shell.mjs";
 
@@ -16,6 +16,5 @@ ensurePackages(root);
 ensureWasmBindgen();
 if (tests) {
   ensureLinters();
-  ensureWasmPack();
   ensurePython();
 }

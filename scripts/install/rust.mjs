@@ -56,13 +56,3 @@ export function ensureWasmBindgen() {
   run("cargo", ["install", ...crate, ...quickly, "--root", prefix], toStderr);
   addToPath(prefix);
 }
-
-export function ensureWasmPack() {
-  const prefix = join(cache, "wasm-pack");
-  addToPath(prefix);
-  if (outputOf("wasm-pack", ["--version"])) return;
-  if (!installFromConda(prefix, ["wasm-pack"])) {
-    run("cargo", ["install", "wasm-pack", "--locked", "--root", prefix], toStderr);
-  }
-  addToPath(prefix);
-}
