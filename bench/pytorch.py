@@ -105,6 +105,7 @@ def build(workload: str) -> Step:
 
 
 def graphed(step: Step) -> Step:
+    torch.cuda.synchronize()
     with torch.cuda.stream(torch.cuda.Stream()):
         for _ in range(3):
             step()
