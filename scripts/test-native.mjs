@@ -9,7 +9,8 @@ import { run } from "./shell.mjs";
 const swiftShader = ["/usr/lib/chromium", "/usr/lib64/chromium-browser", "/opt/google/chrome"]
   .map((folder) => `${folder}/vk_swiftshader_icd.json`)
   .find((path) => existsSync(path));
-const drivers = swiftShader && { VK_ADD_DRIVER_FILES: swiftShader, VK_LOADER_DRIVERS_DISABLE: "lvp_icd*" };
+const isChosen = process.env.VK_DRIVER_FILES || process.env.VK_ICD_FILENAMES;
+const drivers = swiftShader && !isChosen && { VK_ADD_DRIVER_FILES: swiftShader, VK_LOADER_DRIVERS_DISABLE: "lvp_icd*" };
 // Mesa's way of choosing a device complains, for each test, where there is no desktop.
 const env = { NODEVICE_SELECT: "1", ...drivers, ...process.env };
 

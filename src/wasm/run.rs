@@ -78,32 +78,27 @@ pub fn estimate(#[wasm_bindgen(unchecked_param_type = "Request")] request: &JsVa
     Ok(to_js(&Cost::estimate(resolved(request)?)?))
 }
 
+/// The user's own data, copied at once so that the caller may reuse its arrays.
 #[wasm_bindgen]
-extern "C" {
-    /// The user's own data is `numbers`, or else `bytes`: tokens if there is an `alphabet`, and otherwise pixels.
-    #[wasm_bindgen(
-        typescript_type = "{ shape: Uint32Array; numbers?: Float32Array; bytes?: Uint8Array; alphabet?: string }"
-    )]
-    pub type Own;
-    #[wasm_bindgen(method, getter)]
-    fn shape(this: &Own) -> Vec<usize>;
-    #[wasm_bindgen(method, getter)]
-    fn numbers(this: &Own) -> Option<Vec<f32>>;
-    #[wasm_bindgen(method, getter)]
-    fn bytes(this: &Own) -> Option<Vec<u8>>;
-    #[wasm_bindgen(method, getter)]
-    fn alphabet(this: &Own) -> Option<String>;
+pub struct Own(Samples);
+
+#[wasm_bindgen]
+impl Own {
+    /// From `numbers`, or else from `bytes`, which are tokens if there is an `alphabet` and otherwise pixels.
+    #[wasm_bindgen(constructor)]
+    pub fn new(shape: Vec<usize>, numbers: Option<Vec<f32>>, bytes: Option<Vec<u8>>, alphabet: Option<String>) -> Own {
+        let values = match (bytes, alphabet) {
+            (Some(tokens), Some(alphabet)) => Values::Text { tokens, alphabet },
+            (Some(pixels), None) => Values::Pixels(pixels),
+            (None, _) => Values::Numbers(numbers.unwrap_or_default()),
+        };
+        Own(Samples { shape, values })
+    }
 }
 
 /// `idx` is a bundled file, unzipped.
 pub(super) fn supplied(idx: Option<&[u8]>, own: Option<Own>) -> Supplied<'_> {
-    let Some(own) = own else { return idx.map_or(Supplied::Nothing, Supplied::Idx) };
-    let values = match (own.bytes(), own.alphabet()) {
-        (Some(tokens), Some(alphabet)) => Values::Text { tokens, alphabet },
-        (Some(pixels), None) => Values::Pixels(pixels),
-        (None, _) => Values::Numbers(own.numbers().unwrap_or_default()),
-    };
-    Supplied::Own(Samples { shape: own.shape(), values })
+    own.map(|own| Supplied::Own(own.0)).or(idx.map(Supplied::Idx)).unwrap_or_default()
 }
 
 #[wasm_bindgen]

@@ -72,6 +72,7 @@ test("at 1920×1080 nothing scrolls sideways or moves while it trains", async ({
       .locator("button:not(.play), canvas, select")
       .evaluateAll((all) => all.map((element) => JSON.stringify(element.getBoundingClientRect())));
   await expect(lab.chart("Quality").locator("canvas")).toBeAttached();
+  await expect(page.locator(".chart:not(:has(canvas))")).toHaveCount(0);
   const before = await boxes();
   await lab.button("Play").click();
   await lab.passes(120);

@@ -19,10 +19,11 @@ test("it trains and draws in Firefox @smoke", async ({ baseURL }) => {
     await page.goto(`${baseURL}#${SMALL}&stop=40`);
     await expect.poll(() => text('[data-testid="step"]')).toBe("40");
     await expect.poll(() => text('[aria-label="Total variation"] .legend')).toMatch(/TV [01].*floor 0\.\d/);
-    const shades = await page.$eval(".tile canvas", (canvas) => {
-      return new Set(canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data).size;
-    });
-    expect(shades).toBeGreaterThan(50);
+    const shades = () =>
+      page.$eval(".tile canvas", (canvas) => {
+        return new Set(canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data).size;
+      });
+    await expect.poll(shades).toBeGreaterThan(50);
     await page.click(".joined button");
     await expect.poll(() => text('[data-testid="step"]')).toBe("41");
     expect(errors).toEqual([]);

@@ -116,7 +116,13 @@ export class LabPage {
   }
 }
 
-export function pixels(canvas: Locator): Promise<string> {
+/** Canvases are drawn in turns, some frames after the text around them. */
+export function drawn(canvas: Locator): Promise<void> {
+  return expect(canvas).not.toHaveAttribute("data-stale");
+}
+
+export async function pixels(canvas: Locator): Promise<string> {
+  await drawn(canvas);
   return canvas.evaluate((element: HTMLCanvasElement) => element.toDataURL());
 }
 

@@ -111,7 +111,7 @@ export function watchEngine(): void {
   const { instantiate } = WebAssembly;
   WebAssembly.instantiate = (async (module: WebAssembly.Module, imports: WebAssembly.Imports) => {
     const instance = await instantiate(module, imports);
-    watched.memory = instance.exports.memory;
+    watched.memory ??= instance.exports.memory;
     return instance;
   }) as typeof instantiate;
   if (!navigator.gpu) return;

@@ -1,5 +1,5 @@
 import { expect, type LabPage, SMALL, test } from "./fixtures.ts";
-import { afterResets, inEveryWorker, savedAt, saveRunFile, watchEngine, workerOf } from "./mishaps.ts";
+import { afterResets, holdings, inEveryWorker, savedAt, saveRunFile, watchEngine, workerOf } from "./mishaps.ts";
 
 const stepOf = async (lab: LabPage) => Number(await lab.step.textContent());
 const goesOn = async (lab: LabPage) => lab.passes((await stepOf(lab)) + 3);
@@ -128,5 +128,5 @@ test("resets leave nothing behind", async ({ lab, page }) => {
   // The allocator may take one more block as it fragments.
   expect(after.wasm - before.wasm).toBeLessThan(2e6);
   expect(after.heap - before.heap).toBeLessThan(1e6);
-  expect(after.stored).toBeLessThanOrEqual(13);
+  await expect.poll(async () => (await holdings(page)).stored).toBeLessThanOrEqual(13);
 });

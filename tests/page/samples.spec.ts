@@ -4,7 +4,7 @@ import type { Locator } from "@playwright/test";
 import { unzipSync } from "fflate";
 import { PNG } from "pngjs";
 import { formatValue } from "../../web/common/format.ts";
-import { expect, expectRedraw, type LabPage, SMALL, test } from "./fixtures.ts";
+import { drawn, expect, expectRedraw, type LabPage, SMALL, test } from "./fixtures.ts";
 
 interface Own {
   shape: number[];
@@ -65,7 +65,8 @@ function imagesIn(zip: Buffer): { name: string; size: number[]; hasAlpha: boolea
 }
 
 /** The colour at a share of the way across and down. */
-function colourAt(canvas: Locator, ...place: [number, number]): Promise<number[]> {
+async function colourAt(canvas: Locator, ...place: [number, number]): Promise<number[]> {
+  await drawn(canvas);
   return canvas.evaluate((element: HTMLCanvasElement, [x, y]) => {
     const pixel = element.getContext("2d")?.getImageData(x * element.width, y * element.height, 1, 1);
     return [...(pixel?.data.subarray(0, 3) ?? [])];
@@ -178,12 +179,11 @@ test("the user's points are drawn and exported in their own units", async ({ lab
   await expect(page.getByTestId("summary")).toContainText("100% out of view");
   await expectRedraw(lab.pictures, () => lab.button("Critic").click());
   const [near, far] = [1 / 12, 11 / 12];
-  const [paper, ...clusters] = [
-    [0.5, 0.5],
+  await expect.poll(() => colourAt(lab.pictures, 0.5, 0.5)).toEqual([255, 255, 255]);
+  const clusters = [
     [near, far],
     [far, near],
   ].map(([x, y]) => colourAt(lab.pictures, x, y));
-  expect(await paper).toEqual([255, 255, 255]);
   for (const [red, , blue] of await Promise.all(clusters)) expect(blue - red).toBeGreaterThan(100);
 
   await lab.button("Latent grid").click();

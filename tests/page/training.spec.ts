@@ -24,13 +24,24 @@ test("the bare address trains on its first 400 kB, and scores when the rest has 
     await send();
   });
   await page.goto("./");
-  await lab.passes(0);
+  await lab.passes(100);
   console.log(`${bytes.sent} bytes, gzipped, were enough`);
 
   budget = Number.POSITIVE_INFINITY;
   await Promise.all(held.map((send) => send()));
   await expect(lab.chart("Total variation").getByRole("listitem").first()).toHaveText(/TV [01]/);
   await page.context().unrouteAll({ behavior: "ignoreErrors" });
+});
+
+test("a run trains on while its scoring and saving cannot be fetched, and then catches up", async ({ page }) => {
+  const lab = new LabPage(page, "auto");
+  await page.context().route("**/later_bg*", (route) => route.abort());
+  await lab.train(SMALL, 30);
+  await expect(page.getByText(/not being saved: part of the page has not been downloaded/)).toBeVisible();
+  await page.context().unrouteAll();
+  await expect(lab.chart("Total variation")).toBeVisible();
+  await savedAt(lab, 30);
+  await expect(page.getByText(/not being saved/)).toBeHidden();
 });
 
 test("it starts by itself, draws its curves, pauses, steps, goes past its stop and resets @core", async ({
@@ -124,8 +135,10 @@ test("each net steps alone, and slow motion walks through one step", async ({ la
   await lab.pausedAt(4);
   expect((await lab.csv("Samples"))[0].x).not.toEqual(samples[0].x);
 
+  // It then starts held, and does not move on while the test looks.
+  await page.emulateMedia({ reducedMotion: "reduce" });
   await lab.button("Slow motion").click();
-  await lab.button("Hold").click();
+  await expect(lab.button("Hold")).toHaveAttribute("aria-pressed", "true");
   const caption = page.getByTestId("caption");
   await expect(caption).toContainText("1 of 5. The generator makes samples");
   await expect(page.locator(".node.generator")).toHaveAttribute("data-lit", "true");

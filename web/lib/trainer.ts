@@ -5,6 +5,7 @@ import {
   type Experiment,
   estimate,
   type Nearest,
+  Own,
   type Request,
   Run,
   type RunInfo,
@@ -312,7 +313,7 @@ function bytesOf(file: Uint8Array | ArrayBuffer): Uint8Array {
 }
 
 /** Checks what the conversion to typed arrays would hide from the engine's own checks. */
-function checkedOwn(data: OwnData): Parameters<typeof Run.create>[3] {
+function checkedOwn(data: OwnData): Own {
   if (!Array.isArray(data?.shape) || !data.shape.every((size) => size === size >>> 0)) {
     throw invalidInput("data.shape: must be [n, d] or [n, h, w, c], in whole numbers");
   }
@@ -320,10 +321,10 @@ function checkedOwn(data: OwnData): Parameters<typeof Run.create>[3] {
   if (!(values instanceof Float32Array || values instanceof Uint8Array)) {
     throw invalidInput("data.values: must be a Float32Array, or a Uint8Array of pixels or token ids");
   }
-  if (values instanceof Uint8Array) return { shape, bytes: values, alphabet };
-  if (alphabet === undefined) return { shape, numbers: values };
+  if (values instanceof Uint8Array) return new Own(shape, undefined, values, alphabet);
+  if (alphabet === undefined) return new Own(shape, values);
   if (!values.every((id) => id === (id & 255))) {
     throw invalidInput("data.values: token ids must be whole numbers from 0 to 255");
   }
-  return { shape, bytes: new Uint8Array(values), alphabet };
+  return new Own(shape, undefined, new Uint8Array(values), alphabet);
 }

@@ -17,7 +17,7 @@ export function Canvas({ paint, inputs, ...attributes }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const side = useWidth(canvas);
   const theme = useSignal(themeChanged);
-  useTurn(() => {
+  const draw = (): void => {
     const pen = canvas.current?.getContext("2d");
     if (!pen || side === 0) return;
     const pixels = Math.round(side * Math.min(devicePixelRatio, 2));
@@ -28,6 +28,7 @@ export function Canvas({ paint, inputs, ...attributes }: Props) {
     pen.setTransform(pixels / side, 0, 0, pixels / side, 0, 0);
     pen.clearRect(0, 0, side, side);
     paint(pen, side);
-  }, [side, theme, ...inputs]);
+  };
+  useTurn(canvas, draw, [side, theme, ...inputs]);
   return <canvas ref={canvas} class="square-canvas" {...attributes} />;
 }

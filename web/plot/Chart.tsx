@@ -14,23 +14,32 @@ export type { ChartProps, Line, Mark, Range };
 export function Chart(props: ChartProps) {
   const { title, help, xName, lines, marks = [], logX = false, logY = false, height = 116 } = props;
   const holder = useRef<HTMLDivElement>(null);
-  const plot = useRef<uPlot>(null);
+  const plot = useRef<{ design: string; chart: uPlot }>(null);
   const latest = useRef(props);
   latest.current = props;
   const width = useWidth(holder);
   const theme = useSignal(themeChanged);
   const [hovered, setHovered] = useState<number>();
 
-  const structure = JSON.stringify(lines.map(({ colour, dash }) => [colour, dash]));
-  useTurn(() => {
-    plot.current?.destroy();
-    plot.current = null;
-    if (!holder.current || width === 0) return;
-    const options = { ...plotOptions(() => latest.current, setHovered), width, height };
-    plot.current = new uPlot(options, aligned(latest.current), holder.current);
-  }, [structure, width, height, logX, logY, theme]);
-  useTurn(() => plot.current?.setData(aligned(latest.current)), [lines, marks.length]);
-  useLayoutEffect(() => () => plot.current?.destroy(), []);
+  const design = JSON.stringify([lines.map(({ colour, dash }) => [colour, dash]), width, height, logX, logY, theme]);
+  const draw = (): void => {
+    const data = aligned(latest.current);
+    if (plot.current?.design === design) {
+      plot.current.chart.setData(data);
+    } else if (holder.current && width > 0) {
+      plot.current?.chart.destroy();
+      const options = { ...plotOptions(() => latest.current, setHovered), width, height };
+      plot.current = { design, chart: new uPlot(options, data, holder.current) };
+    }
+  };
+  useTurn(holder, draw, [design, lines, marks.length]);
+  useLayoutEffect(
+    () => () => {
+      plot.current?.chart.destroy();
+      plot.current = null;
+    },
+    [],
+  );
 
   const [first] = lines;
   return (

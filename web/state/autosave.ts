@@ -99,14 +99,16 @@ export class Autosave {
     });
   }
 
-  /** Notes that a sitting's latest state is not stored. The user is told once, until a save works again. */
+  /** Notes that a sitting's latest state is not stored, for an error or a reason. The user is told once, until a save works again. */
   refuse(sitting: Sitting, error: unknown): void {
     if (!this.#isRefused) {
       this.#isRefused = true;
       const why =
         errorName(error) === "QuotaExceededError"
           ? "the browser's storage is full. Delete some under Runs"
-          : `the browser refuses (${messageOf(error)})`;
+          : typeof error === "string"
+            ? error
+            : `the browser refuses (${messageOf(error)})`;
       const text = `Runs are not being saved: ${why}. Training goes on; save a run file before you close this tab.`;
       this.#notices.show("storage", { text });
     }

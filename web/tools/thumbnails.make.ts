@@ -35,6 +35,7 @@ test("thumbnails", async ({ page, backend }) => {
     const tile = page.getByTestId("tile").first();
     await expect(tile.locator("canvas, li").first()).toBeVisible();
     await expect(page.getByText("Starting…")).toHaveCount(0);
+    await expect(tile.locator("[data-stale]")).toHaveCount(0);
     const shot = `data:image/png;base64,${(await tile.locator("canvas, .lines").first().screenshot()).toString("base64")}`;
     const picture = await page.evaluate(
       async ([source, side]) => {

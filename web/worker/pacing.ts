@@ -64,6 +64,11 @@ export class SnapshotClock {
     return performance.now() - this.#finished >= interval;
   }
 
+  /** Puts off the next one, as when all is saved: an edit that ruins a run at once then spoils no snapshot. */
+  restart(): void {
+    this.#finished = performance.now();
+  }
+
   /** How long paused runs wait for theirs, in ms, so that large ones are not saved at each of several clicks. */
   get delay(): number {
     return Math.min(10 * this.#cost, LONGEST_SNAPSHOT_DELAY_MS);

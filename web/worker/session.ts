@@ -5,6 +5,7 @@ import { messageOf } from "../lib/errors.ts";
 import { Queue } from "../lib/queue.ts";
 import type { Backend } from "../lib/trainer.ts";
 import { exportPart, type Part, type PartRequest } from "./export-part.ts";
+import { Latecomer } from "./latecomer.ts";
 import { errorName, isPanic, type News, type OpenedRun, type Plan, type SavedRun, type Snapshot } from "./messages.ts";
 import { openRuns } from "./open-runs.ts";
 import { Chore, Chunker, SnapshotClock, Throttle } from "./pacing.ts";
@@ -13,8 +14,10 @@ import { type DeviceSpeed, measureSpeed } from "./speed.ts";
 import type { WatchedRun } from "./watched-run.ts";
 
 const IDLE_MS = 12;
+/** Before this step little has changed, and a score costs many steps. */
+const FIRST_DOUBLED_SCORE = 64;
 
-/** Looking takes 11% of the time at most. */
+/** Looking takes 11% of the time, beside what it does as the step doubles. */
 const freshPacing = () => ({
   frames: new Chore(0.06, 35),
   scores: new Chore(0.03, 150),
@@ -27,6 +30,7 @@ const freshPacing = () => ({
 /** The runs on the page. They take turns, so they stay on one step and are timed without contention. */
 export class Session {
   readonly #queue = new Queue();
+  readonly #later = new Latecomer(() => this.#queue.run(() => (this.#playing ? undefined : this.#settle())));
   readonly #tell: (news: News) => void;
   /** Comes with the first runs. */
   #controls!: Controls;
@@ -84,6 +88,7 @@ export class Session {
   play(): Promise<void> {
     return this.#queue.run(async () => {
       this.#playing = this.#live.length > 0;
+      if (!this.#unsaved) this.#pacing.snapshots.restart();
       await this.#report();
       void this.#loop();
     });
@@ -113,6 +118,7 @@ export class Session {
   edit(index: number, setting: string, value: number): Promise<Experiment[]> {
     return this.#queue.run(async () => {
       await this.#snapshot();
+      this.#pacing.snapshots.restart();
       await this.#runs[index]?.trainer.edit(setting, value);
       this.#unsaved = true;
       if (!this.#playing) this.#snapshotSoon();
@@ -192,8 +198,9 @@ export class Session {
     const chores = [
       snapshots.isDue && (() => this.#snapshot()),
       frames.isDue(spare) && (() => frames.run(() => this.#photograph())),
-      scores.isDue(spare) && (() => scores.run(() => this.#each((run) => run.score()))),
-      (doubled || diagnostics.isDue(spare)) && (() => diagnostics.run(() => this.#each((run) => run.diagnose()))),
+      ((doubled && step + steps >= FIRST_DOUBLED_SCORE) || scores.isDue(spare)) &&
+        (() => scores.run(() => this.#study((run) => run.score()))),
+      (doubled || diagnostics.isDue(spare)) && (() => diagnostics.run(() => this.#study((run) => run.diagnose()))),
     ].filter((chore) => chore !== false);
     // The step is shown before slow chores, such as the first, whose kernels have yet to be compiled.
     if (chores.length > 0) await this.#report(true);
@@ -209,16 +216,23 @@ export class Session {
   async #settle(): Promise<void> {
     if (this.#runs.length === 0) return;
     if (this.#playing) await this.#report(true);
+    await this.#later.hasCome();
     await this.#photograph();
-    await this.#each((run) => run.score());
-    await this.#each((run) => run.diagnose());
+    await this.#study((run) => run.score());
+    await this.#study((run) => run.diagnose());
     this.#playing = false;
     await this.#report();
     this.#snapshotSoon();
   }
 
   #photograph(): Promise<void> {
-    return this.#each((run) => run.photograph(this.#controls.wanted));
+    const wanted = { ...this.#controls.wanted, ...(!this.#later.isHere && { exact: false, nearest: false }) };
+    return this.#each((run) => run.photograph(wanted));
+  }
+
+  /** Work that needs the later part of the wasm, and is left out until that has come. */
+  async #study(work: (run: WatchedRun) => Promise<void>): Promise<void> {
+    if (await this.#later.hasCome()) await this.#each(work);
   }
 
   async #each(work: (run: WatchedRun) => Promise<void>): Promise<void> {
@@ -264,6 +278,10 @@ export class Session {
 
   async #snapshot(): Promise<void> {
     if (!this.#unsaved) return;
+    if (!(await this.#later.hasCome())) {
+      this.#pacing.snapshots.restart();
+      return this.#tell({ kind: "unsaved", reason: "part of the page has not been downloaded yet" });
+    }
     this.#unsaved = false;
     await this.#pacing.snapshots.run(async () => {
       const snapshot: Snapshot = [];
