@@ -35,8 +35,8 @@ function cutOff(first, entries) {
     first.removeFunction(name);
     first.addFunction(name, params, results, [], call);
   }
-  // Exported first, or Binaryen would take the table for one that stays empty.
-  first.addTableExport(SLOTS, SLOTS);
+  // Before the pass. Of a private table it would empty the functions that only the rest calls.
+  for (const { name } of partsOf(first).tables) first.addTableExport(name, `table ${name}`);
   first.runPasses(["remove-unused-module-elements"]);
 }
 
@@ -66,10 +66,9 @@ export function splitWasm(whole) {
   for (const { name } of exports) later.removeExport(name);
   for (const { name } of elements) later.removeElementSegment(name);
   for (const { name, type, mutable } of globals) later.addGlobalImport(name, "first", `global ${name}`, type, mutable);
-  for (const { name } of tables) later.addTableImport(name, "first", `table ${name}`);
+  for (const name of [...tables.map(({ name }) => name), SLOTS]) later.addTableImport(name, "first", `table ${name}`);
   later.setMemory(0, -1, null, []);
   later.addMemoryImport("0", "first", "memory");
-  later.addTableImport(SLOTS, "first", SLOTS);
   const names = entries.map(({ name }) => name);
   later.addActiveElementSegment(SLOTS, SLOTS, names, later.i32.const(0));
   later.runPasses(["remove-unused-module-elements"]);
@@ -77,7 +76,6 @@ export function splitWasm(whole) {
   const needed = partsOf(later);
   for (const { name, base } of needed.functions) if (base) first.addFunctionExport(name, base);
   for (const { name, base } of needed.globals) if (base) first.addGlobalExport(name, base);
-  for (const { name, base } of needed.tables) if (base && name !== SLOTS) first.addTableExport(name, base);
   if (!first.validate() || !later.validate()) fail("Splitting the wasm gave a module that is not valid.");
   return { first: first.emitBinary(), later: later.emitBinary() };
 }

@@ -2,6 +2,7 @@
 
 import { expose } from "comlink";
 import init, { type Backend, bundledFile, type Experiment, trainToOutcome } from "../../pkg/saddle.js";
+import { reportRejections } from "../common/rejections.ts";
 import { fetchBundled } from "../lib/bundled.ts";
 import { loadExtras } from "../lib/extras.ts";
 import { loadLater } from "../lib/later.ts";
@@ -32,4 +33,5 @@ const api = {
 
 export type WorkerApi = typeof api;
 
+reportRejections();
 expose(api);

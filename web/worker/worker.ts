@@ -3,6 +3,7 @@
 import { expose, proxy, transfer } from "comlink";
 import init, { type Experiment } from "../../pkg/saddle.js";
 import { hold } from "../common/locks.ts";
+import { reportRejections } from "../common/rejections.ts";
 import { loadLater, takeLaterFrom } from "../lib/later.ts";
 import { estimate, type OwnData, readRunData, readRunFile, Trainer } from "../lib/trainer.ts";
 import type { News } from "./messages.ts";
@@ -44,10 +45,5 @@ const api = {
 
 export type WorkerApi = typeof api;
 
-// The page hears only of uncaught errors, and a failure in the play loop is a rejection.
-addEventListener("unhandledrejection", (event) => {
-  event.preventDefault();
-  reportError(event.reason);
-});
-
+reportRejections();
 expose(api);

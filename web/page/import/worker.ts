@@ -1,6 +1,7 @@
 // Reads one set of files, and is then ended, which frees the memory that it took.
 
 import type { Experiment } from "../../../pkg/saddle.js";
+import { reportRejections } from "../../common/rejections.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { loadExtras } from "../../lib/extras.ts";
 import { type DataReading, type ReadOptions, readData } from "../../lib/read.ts";
@@ -27,6 +28,7 @@ function tell(news: News, transfer: Transferable[] = []): void {
 }
 
 const files: File[] = [];
+reportRejections();
 
 /** The files come a few at a time, and then the rest of the order. */
 self.onmessage = ({ data }: MessageEvent<File[] | Omit<Order, "files">>) => {
