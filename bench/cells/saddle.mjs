@@ -65,23 +65,26 @@ export async function profile(cell, report) {
 }
 
 /**
- * Trains until the total variation reaches a target, with the clock stopped for scoring. Then times the read-outs.
- * @param {Setup & { targetTv: number, maxSteps: number }} cell
+ * Trains until a score falls to a target, with the clock stopped for scoring. Then times the read-outs.
+ * @param {Setup & { score: string, target: number, maxSteps: number }} cell
  * @param {Report} report
  */
 export async function quality(cell, report) {
   const { run, stepper } = await start(cell, report);
   let trainingSeconds = 0;
-  let tv = Number.POSITIVE_INFINITY;
-  while (tv > cell.targetTv && run.steps < cell.maxSteps) {
+  let reached = Number.POSITIVE_INFINITY;
+  while (reached > cell.target && run.steps < cell.maxSteps) {
     trainingSeconds += await timeBlock(stepper, STEPS_BETWEEN_SCORES - (run.steps % STEPS_BETWEEN_SCORES));
-    ({ tv } = await run.metrics());
-    report({ steps: run.steps, trainingSeconds, tv });
+    reached = (await run.metrics())[cell.score];
+    report({ steps: run.steps, trainingSeconds, reached });
   }
 
+  const file = await run.save();
   for (const [key, readOut] of Object.entries({
     sampleMs: () => run.sample(TIMED_SAMPLES),
     metricsMs: () => run.metrics(),
+    saveMs: () => run.save(),
+    loadMs: async () => (await run.constructor.load(file, cell.options)).destroy(),
   })) {
     const times = [];
     for (let i = 0; i < 5; i++) {
@@ -92,5 +95,5 @@ export async function quality(cell, report) {
   }
   throwGpuErrors();
   run.destroy();
-  if (!(tv <= cell.targetTv)) throw new Error(`TV is ${tv} at the end, not ${cell.targetTv} or less`);
+  if (!(reached <= cell.target)) throw new Error(`${cell.score} ends at ${reached}, not ${cell.target} or less`);
 }
