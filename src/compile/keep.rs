@@ -1,5 +1,6 @@
 //! Decides which nodes are computed once and kept, and which are recomputed inside each kernel that needs them.
 
+use super::schedule::Schedule;
 use crate::graph::{Binary, Node, NodeId, Op, SHORT_AXIS};
 use crate::memory::BANK_WORDS;
 
@@ -20,6 +21,7 @@ const FUNCTION_WORK: usize = 8;
 
 pub struct Decisions<'a> {
     pub nodes: &'a [Node],
+    pub schedule: Schedule,
     pub kept: Vec<bool>,
     /// For each kept node that is a sum of like products: those products, which one fold computes together.
     pub products: Vec<Vec<NodeId>>,
@@ -35,8 +37,9 @@ pub fn underlying(nodes: &[Node], mut id: NodeId) -> NodeId {
 
 impl<'a> Decisions<'a> {
     /// `required` holds the nodes that the program must deliver.
-    pub fn new(nodes: &'a [Node], required: &[NodeId]) -> Self {
-        let mut decisions = Self { nodes, kept: vec![false; nodes.len()], products: vec![Vec::new(); nodes.len()] };
+    pub fn new(nodes: &'a [Node], required: &[NodeId], schedule: Schedule) -> Self {
+        let mut decisions =
+            Self { nodes, schedule, kept: vec![false; nodes.len()], products: vec![Vec::new(); nodes.len()] };
         required.iter().for_each(|&id| decisions.kept[underlying(nodes, id)] = true);
         let users = decisions.users();
         decisions.keep_folds(&users);

@@ -135,7 +135,7 @@ pub fn fold(decisions: &Decisions, id: NodeId) -> Result<Fold, MustKeep> {
         return Ok(Fold { reduction, formula: lowering.formula, terms, factors: Vec::new(), result_row, extents });
     }
     let Op::Product(conv, role) = &nodes[decisions.products[id][0]].op else { unreachable!("a fold of products") };
-    let layout = product(conv, *role);
+    let layout = product(conv, *role, decisions.schedule);
     let (mut terms, mut factors) = (Vec::new(), Vec::new());
     for &member in &decisions.products[id] {
         let [a, b] = [0, 1].map(|slot| {

@@ -61,7 +61,7 @@ pub fn compile(graph: &Graph, goals: &Goals, schedule: Schedule, memory: &mut Me
     let updated = goals.updates.iter().flat_map(|&(_, value, position)| position.into_iter().chain([value]).map(id));
     let mut required: Vec<NodeId> = updated.chain(outputs.iter().copied()).collect();
     let mut fusion = loop {
-        match Fusion::new(Decisions::new(&nodes, &required)) {
+        match Fusion::new(Decisions::new(&nodes, &required, schedule)) {
             Ok(fusion) => break fusion,
             Err(MustKeep(node)) => {
                 assert!(!required.contains(&node), "a node's own coordinates always separate");

@@ -2,6 +2,7 @@
 
 use super::index::{COLUMN, DEPTH, Index, PLANE, ROW};
 use super::program::Access;
+use super::schedule::Schedule;
 use crate::graph::{Conv, Role};
 
 pub struct Product {
@@ -21,7 +22,10 @@ pub fn result_size(conv: &Conv, role: Role) -> (usize, usize) {
     }
 }
 
-pub fn product(conv: &Conv, role: Role) -> Product {
+/// A CPU's vectors run along the columns, and hold this many.
+const VECTOR: usize = 4;
+
+pub fn product(conv: &Conv, role: Role, schedule: Schedule) -> Product {
     let (pixels, outputs) = result_size(conv, Role::Output);
     let (taps, _) = result_size(conv, Role::Weights);
     let with_patches = |patches: Access, rows: usize, depth: usize| {
@@ -35,7 +39,9 @@ pub fn product(conv: &Conv, role: Role) -> Product {
     match role {
         Role::Output => with_patches(patches(conv, ROW, DEPTH), pixels, taps),
         Role::Weights => with_patches(patches(conv, DEPTH, ROW), taps, pixels),
-        Role::Input => input_gradient(conv),
+        Role::Input => {
+            input_gradient(conv, matches!(schedule, Schedule::Serial) && conv.stride > 1 && conv.inputs < VECTOR)
+        }
     }
 }
 
@@ -53,16 +59,23 @@ fn patches(conv: &Conv, pixel_axis: usize, tap_axis: usize) -> Access {
 
 /// Input pixel `stride · q + r` meets only every `stride`-th weight, and which ones depends on `r`. Each `r` is a plane,
 /// so no work is spent on the weights that it skips.
-fn input_gradient(conv: &Conv) -> Product {
+///
+/// With few channels, gathering the patches costs far more than multiplying them. `is_narrow` then groups the pixels
+/// that see the same patch, and gives each `r` columns in place of a plane, for a border of wasted rows.
+fn input_gradient(conv: &Conv, is_narrow: bool) -> Product {
     let (s, [height, width]) = (conv.stride, conv.output_image());
-    let walks = [0, 1].map(|a| Walk::new(s, conv.padding()[a], conv.kernel[a]));
-    let [ry, rx] = Index::unravel(PLANE, [s, s]);
-    let [sample, qy, qx] = Index::unravel(ROW, [conv.batch, height, width]);
-    let [ty, tx, output] = Index::unravel(DEPTH, [walks[0].taps, walks[1].taps, conv.outputs]);
-    let ([y, pixel_y, tap_y], [x, pixel_x, tap_x]) = (walks[0].at(&qy, &ry, &ty), walks[1].at(&qx, &rx, &tx));
-    let weight = [tap_y, tap_x, Index::axis(COLUMN, conv.inputs), output.clone()];
+    let [down, along] = [0, 1].map(|a| if is_narrow { Walk::shared(conv, a) } else { Walk::aligned(conv, a) });
+    let (planes, columns) = if is_narrow { (1, s * s * conv.inputs) } else { (s * s, conv.inputs) };
+    let [mut ry, mut rx, input] = Index::unravel(COLUMN, [s, s, conv.inputs]);
+    if !is_narrow {
+        [ry, rx] = Index::unravel(PLANE, [s, s]);
+    }
+    let [sample, qy, qx] = Index::unravel(ROW, [conv.batch, down.groups, along.groups]);
+    let [ty, tx, output] = Index::unravel(DEPTH, [down.taps, along.taps, conv.outputs]);
+    let ([y, pixel_y, tap_y], [x, pixel_x, tap_x]) = (down.at(&qy, &ry, &ty), along.at(&qx, &rx, &tx));
+    let weight = [tap_y, tap_x, input, output.clone()];
     Product {
-        extents: [s * s, conv.batch * height * width, conv.inputs, walks[0].taps * walks[1].taps * conv.outputs],
+        extents: [planes, conv.batch * down.groups * along.groups, columns, down.taps * along.taps * conv.outputs],
         operands: [
             Access::within(&[sample.clone(), pixel_y, pixel_x, output], &[conv.batch, height, width, conv.outputs]),
             Access::within(&weight, &[conv.kernel[0], conv.kernel[1], conv.inputs, conv.outputs]),
@@ -71,32 +84,53 @@ fn input_gradient(conv: &Conv) -> Product {
     }
 }
 
-/// Along one image axis, step `t` visits output pixel `q + start + slope · r - t`.
+/// Along one image axis, step `t` for input pixel `stride · q + r - lead` visits output pixel
+/// `q + start + slope · r - t`.
 struct Walk {
     stride: isize,
+    /// What the padding exceeds `lead` by.
     padding: isize,
+    lead: isize,
     start: isize,
     slope: isize,
+    /// How many values `q` and `t` take.
+    groups: usize,
     taps: usize,
 }
 
 impl Walk {
-    fn new(stride: usize, padding: usize, kernel: usize) -> Self {
-        let (stride, padding) = (stride as isize, padding as isize);
+    /// Groups of pixels start at the image's edge.
+    fn aligned(conv: &Conv, axis: usize) -> Self {
+        let (stride, padding) = (conv.stride as isize, conv.padding()[axis] as isize);
         let last_pixel = |r: isize| (r + padding) / stride;
         // Indices are linear in r. That is exact for two values of r; with more, all start at the furthest pixel.
         let (start, slope) =
             if stride == 2 { (last_pixel(0), last_pixel(1) - last_pixel(0)) } else { (last_pixel(stride - 1), 0) };
         let first_tap = (0..stride).map(|r| r + padding - stride * (start + slope * r)).min().unwrap_or(0);
-        let taps = ((kernel as isize - first_tap) as usize).div_ceil(stride as usize);
-        Self { stride, padding, start, slope, taps }
+        let taps = ((conv.kernel[axis] as isize - first_tap) as usize).div_ceil(conv.stride);
+        Self { stride, padding, lead: 0, start, slope, groups: conv.output_image()[axis], taps }
+    }
+
+    /// Groups start in the padding, so that all pixels of one visit the same output pixels.
+    fn shared(conv: &Conv, axis: usize) -> Self {
+        let (stride, padding) = (conv.stride, conv.padding()[axis]);
+        let lead = padding % stride;
+        Self {
+            stride: stride as isize,
+            padding: (padding - lead) as isize,
+            lead: lead as isize,
+            start: (padding / stride) as isize,
+            slope: 0,
+            groups: (conv.image[axis] + lead).div_ceil(stride),
+            taps: conv.kernel[axis].div_ceil(stride),
+        }
     }
 
     /// The input pixel, the output pixel, and the weight between them.
     fn at(&self, q: &Index, r: &Index, t: &Index) -> [Index; 3] {
         let first_tap = r.times(1 - self.stride * self.slope).shifted(self.padding - self.stride * self.start);
         [
-            q.times(self.stride).plus(r),
+            q.times(self.stride).plus(r).shifted(-self.lead),
             q.plus(&r.times(self.slope)).plus(&t.times(-1)).shifted(self.start),
             first_tap.plus(&t.times(self.stride)),
         ]

@@ -97,7 +97,8 @@ pub struct Fold {
     pub terms: Vec<usize>,
     /// For a sum of matrix products or convolutions, each term's two loads: one by row and one by column.
     pub factors: Vec<[usize; 2]>,
-    /// The result's row for each plane and row of the fold.
+    /// The result's row for each plane and row of the fold. In a serial schedule a product's row may hold several of the
+    /// result's side by side, and then it depends on the column too.
     pub result_row: Access,
     /// Planes, rows, columns and depth.
     pub extents: [usize; 4],

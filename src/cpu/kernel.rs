@@ -52,7 +52,7 @@ impl LoadedKernel {
                 machine.make_room(&sweep);
                 return Folding::Reduce { sweep, reduction: fold.reduction, term: fold.terms[0] };
             }
-            let product = Product::new(fold, &tensors, rows, panels);
+            let product = Product::new(fold, &tensors, [rows, columns], panels);
             (total_strides[ROW], total_words) = (product.stride, product.words);
             Folding::Product(product)
         });

@@ -9,6 +9,11 @@ use wide::{f32x4, i32x4};
 use crate::compile::index::{DEPTH, Index, PLANE};
 use crate::compile::program::Access;
 
+/// A panel of this depth and eight columns stays in the first-level cache.
+pub const PANEL_DEPTH: usize = 256;
+/// What is read out of bounds.
+static ZEROS: [f32; PANEL_DEPTH] = [0.0; PANEL_DEPTH];
+
 /// Four steps of the depth, each for four rows or columns.
 pub type Square = [[f32; 4]; 4];
 
@@ -71,6 +76,8 @@ struct Four {
     are_neighbours: bool,
     /// What each adds to the second bounded coordinate, beyond the first one.
     drift: Option<i32x4>,
+    /// How many fours from this one on lie side by side, and are in bounds or out of them together.
+    run: usize,
 }
 
 impl Four {
@@ -79,7 +86,23 @@ impl Four {
         let are_neighbours =
             (0..4).all(|i| parts[i].offset == first.offset + i as i32 && parts[i].bounded[0] == first.bounded[0]);
         let drift = parts.map(|part| part.bounded[1].wrapping_sub(first.bounded[1]));
-        Self { parts, are_neighbours, drift: (drift != [0; 4]).then(|| drift.into()) }
+        Self { parts, are_neighbours, drift: (drift != [0; 4]).then(|| drift.into()), run: 0 }
+    }
+
+    fn along(access: &Access, axis: usize, extent: usize) -> Vec<Self> {
+        let part =
+            |at: usize| if at < extent { Part::of(access, &|index| index.part(axis, at)) } else { Part::NOWHERE };
+        let mut fours: Vec<Self> =
+            (0..extent).step_by(4).map(|first| Self::new(std::array::from_fn(|i| part(first + i)))).collect();
+        let mut next = (Part::NOWHERE, 0);
+        for four in fours.iter_mut().rev() {
+            if four.are_neighbours && four.drift.is_none() {
+                let after = Part { offset: four.parts[0].offset + 4, ..four.parts[0] };
+                four.run = if next.0 == after { next.1 + 1 } else { 1 };
+            }
+            next = (four.parts[0], four.run);
+        }
+        fours
     }
 }
 
@@ -100,18 +123,12 @@ pub struct Table {
 
 impl Table {
     pub fn new(access: &Access, axis: usize, extents: [usize; 4]) -> Self {
-        let fours = |axis: usize| {
-            let part = |at: usize| {
-                if at < extents[axis] { Part::of(access, &|index| index.part(axis, at)) } else { Part::NOWHERE }
-            };
-            (0..extents[axis]).step_by(4).map(|first| Four::new(std::array::from_fn(|i| part(first + i)))).collect()
-        };
         Self {
             planes: (0..extents[PLANE])
                 .map(|plane| Part::of(access, &|index| index.offset + index.part(PLANE, plane)))
                 .collect(),
-            across: fours(axis),
-            depth: fours(DEPTH),
+            across: Four::along(access, axis, extents[axis]),
+            depth: Four::along(access, DEPTH, extents[DEPTH]),
             limits: [0, 1].map(|bound| access.bounds.get(bound).map_or(1, |(_, limit)| *limit as u32)),
             is_bounded: !access.bounds.is_empty(),
         }
@@ -156,22 +173,42 @@ impl Table {
     pub fn pack(&self, out: &mut [Square], tensor: &[f32], plane: usize, across: usize, depth: Range<usize>) {
         let mut four = self.across[across];
         four.parts = each_of_four!(i => four.parts[i].plus(self.planes[plane]));
-        // A plain matrix needs no bounds, away from its ragged edges.
-        let is_plain = !self.is_bounded && self.is_inside(four.parts[3]);
-        for (out, steps) in out.iter_mut().zip(&self.depth[depth]) {
-            *out = cast(
-                match (four.are_neighbours, steps.are_neighbours, is_plain && steps.parts[3].bounded[0] == 0) {
-                    (true, _, true) => each_of_four!(step => load(tensor, four.parts[0], steps.parts[step])),
-                    (_, true, true) => {
-                        f32x4::transpose(each_of_four!(i => load(tensor, four.parts[i], steps.parts[0])))
-                    }
-                    (true, ..) => each_of_four!(step => self.quad(tensor, &four, steps.parts[step])),
-                    (_, true, _) => f32x4::transpose(each_of_four!(i => self.quad(tensor, steps, four.parts[i]))),
-                    _ => {
-                        each_of_four!(step => each_of_four!(i => self.element(tensor, four.parts[i].plus(steps.parts[step]))).into())
-                    }
-                },
-            );
+        let depth = &self.depth[depth];
+        if four.are_neighbours {
+            // A plain matrix needs no bounds, away from its ragged edges.
+            let is_plain = !self.is_bounded && self.is_inside(four.parts[3]);
+            for (out, steps) in out.iter_mut().zip(depth) {
+                *out = cast(match is_plain && steps.parts[3].bounded[0] == 0 {
+                    true => each_of_four!(step => load(tensor, four.parts[0], steps.parts[step])),
+                    false => each_of_four!(step => self.quad(tensor, &four, steps.parts[step])),
+                });
+            }
+            return;
+        }
+        let mut done = 0;
+        while let Some(steps) = depth.get(done) {
+            let run = steps.run.min(depth.len() - done).max(1);
+            if steps.run > 0 {
+                self.pack_run(&mut out[done..][..run], tensor, &four, steps.parts[0]);
+            } else if steps.are_neighbours {
+                out[done] = cast(f32x4::transpose(each_of_four!(i => self.quad(tensor, steps, four.parts[i]))));
+            } else {
+                out[done] = each_of_four!(step => each_of_four!(i => self.element(tensor, four.parts[i].plus(steps.parts[step]))));
+            }
+            done += run;
+        }
+    }
+
+    /// A stretch of the depth that lies side by side, such as a pixel's channels, needs its bounds checked only once.
+    #[inline(always)]
+    fn pack_run(&self, out: &mut [Square], tensor: &[f32], four: &Four, first: Part) {
+        let lines = each_of_four!(i => {
+            let start = four.parts[i].plus(first);
+            let line = if self.is_inside(start) { &tensor[start.offset as usize..] } else { &ZEROS };
+            &line.as_chunks::<4>().0[..out.len()]
+        });
+        for at in 0..out.len() {
+            out[at] = cast(f32x4::transpose(each_of_four!(i => f32x4::from(lines[i][at]))));
         }
     }
 }

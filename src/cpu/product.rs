@@ -4,13 +4,12 @@ use std::ops::Range;
 
 use wide::f32x4;
 
-use super::pack::{Square, Table, each_of_four};
+use super::pack::{PANEL_DEPTH, Square, Table, each_of_four};
 use crate::compile::index::{COLUMN, Index, PLANE, ROW};
 use crate::compile::program::{Fold, Instruction};
 use crate::memory::Span;
 
-/// A panel of this depth and eight columns stays in the first-level cache, and one of `PANEL_ROWS` in the second.
-const PANEL_DEPTH: usize = 256;
+/// A panel of this many rows stays in the second-level cache.
 const PANEL_ROWS: usize = 64;
 
 /// The register tile: four rows by one or two quads of columns.
@@ -40,43 +39,78 @@ fn add_to(total: &mut [f32; 4], sum: f32x4, is_first: bool) {
 #[derive(Default)]
 pub struct Panels([Vec<Square>; 2]);
 
+struct Unfolding {
+    /// Where the product's own rows start among the totals, and their length.
+    start: usize,
+    stride: usize,
+    /// For each of those rows, where each of its `pieces` belongs.
+    pieces: usize,
+    targets: Vec<u32>,
+}
+
+impl Unfolding {
+    fn run(&self, totals: &mut [f32], columns: usize) {
+        let (results, rows) = totals.split_at_mut(self.start);
+        for column in 0..columns {
+            for (row, targets) in rows.chunks(self.stride).zip(self.targets.chunks(self.pieces)) {
+                for (piece, &target) in targets.iter().enumerate() {
+                    results[target as usize + column] = row[piece * columns + column];
+                }
+            }
+        }
+    }
+}
+
 pub struct Product {
     /// Every term reads its two tensors through the same tables.
     terms: Vec<[Span; 2]>,
     tables: [Table; 2],
     /// For each plane and four rows, where their totals start. Rows that do not exist go to a spare one.
     targets: Vec<Vec<[u32; 4]>>,
+    /// Where a row holds several of the result's, which are then moved to their places.
+    unfolding: Option<Unfolding>,
     /// The totals' row length and size.
     pub stride: usize,
     pub words: usize,
 }
 
 impl Product {
-    pub fn new(fold: &Fold, tensors: &[Span], result_rows: usize, panels: &mut Panels) -> Self {
+    pub fn new(fold: &Fold, tensors: &[Span], [result_rows, columns]: [usize; 2], panels: &mut Panels) -> Self {
         let factor = |number: usize| match &fold.formula[number] {
             Instruction::Load { tensor, access } => (tensors[*tensor], access),
             _ => unreachable!("factors are loads"),
         };
         let tables =
             [(0, ROW), (1, COLUMN)].map(|(side, axis)| Table::new(factor(fold.factors[0][side]).1, axis, fold.extents));
-        let stride = fold.extents[COLUMN].next_multiple_of(4);
-        let target = |plane: usize, row: usize| {
-            let at = |index: &Index| (index.offset + index.part(PLANE, plane) + index.part(ROW, row)) as usize;
-            let exists = row < fold.extents[ROW]
-                && fold.result_row.bounds.iter().all(|(coordinate, limit)| at(coordinate) < *limit);
+        let [planes, rows, own_columns, _] = fold.extents;
+        let (own_stride, pieces) = (own_columns.next_multiple_of(4), own_columns / columns);
+        let stride = if pieces > 1 { columns } else { own_stride };
+        let result_words = stride * (result_rows + 1);
+        let place = |plane: usize, row: usize, column: usize| {
+            let at = |index: &Index| {
+                (index.offset + index.part(PLANE, plane) + index.part(ROW, row) + index.part(COLUMN, column)) as usize
+            };
+            let exists = row < rows && fold.result_row.bounds.iter().all(|(coordinate, limit)| at(coordinate) < *limit);
             (stride * if exists { at(&fold.result_row.index) } else { result_rows }) as u32
         };
-        let targets = |plane| {
-            (0..fold.extents[ROW]).step_by(4).map(|row| std::array::from_fn(|i| target(plane, row + i))).collect()
+        let target = |plane: usize, row: usize| {
+            if pieces > 1 { (result_words + row * own_stride) as u32 } else { place(plane, row, 0) }
         };
+        let targets = |plane| (0..rows).step_by(4).map(|row| std::array::from_fn(|i| target(plane, row + i))).collect();
         let product = Self {
             terms: fold.factors.iter().map(|factors| factors.map(|number| factor(number).0)).collect(),
-            targets: (0..fold.extents[PLANE]).map(targets).collect(),
+            targets: (0..planes).map(targets).collect(),
+            unfolding: (pieces > 1).then(|| Unfolding {
+                start: result_words,
+                stride: own_stride,
+                pieces,
+                targets: (0..rows * pieces).map(|at| place(0, at / pieces, at % pieces * columns)).collect(),
+            }),
             tables,
             stride,
-            words: stride * (result_rows + 1),
+            words: result_words + if pieces > 1 { rows.next_multiple_of(4) * own_stride } else { 0 },
         };
-        for (panel, quads) in panels.0.iter_mut().zip([PANEL_ROWS / 4, stride / 4]) {
+        for (panel, quads) in panels.0.iter_mut().zip([PANEL_ROWS / 4, own_stride / 4]) {
             panel.resize(panel.len().max(quads * product.slab() * product.terms.len()), [[0.0; 4]; 4]);
         }
         product
@@ -89,7 +123,7 @@ impl Product {
     }
 
     pub fn run(&self, banks: &[Vec<f32>], totals: &mut [f32], Panels([row_panel, column_panel]): &mut Panels) {
-        let (depth, row_quads, column_quads) = (self.tables[0].size().1, self.tables[0].size().0, self.stride / 4);
+        let ((row_quads, depth), column_quads) = (self.tables[0].size(), self.tables[1].size().0);
         for (plane, targets) in self.targets.iter().enumerate() {
             for start in (0..depth).step_by(self.slab()) {
                 let slab = start..depth.min(start + self.slab());
@@ -126,6 +160,9 @@ impl Product {
                     }
                 }
             }
+        }
+        if let Some(unfolding) = &self.unfolding {
+            unfolding.run(totals, self.stride);
         }
     }
 }
