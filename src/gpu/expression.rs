@@ -152,6 +152,11 @@ impl<'a> Writer<'a> {
         self.names.entry(code).or_insert_with_key(declare).clone()
     }
 
+    /// Casts once for all uses, as drivers take time to compile each cast.
+    fn float(&mut self, value: &Value) -> Value {
+        if value.is_float { value.clone() } else { self.bind(value.as_float(), value.in_loop, true) }
+    }
+
     fn digit(&mut self, digit: &Digit, point: &Point) -> Value {
         let (coordinate, extent) = (&point[digit.axis], self.extents[digit.axis]);
         let mut code = quotient(&coordinate.code, digit.unit, extent);
@@ -243,8 +248,9 @@ impl<'a> Writer<'a> {
                     self.bind(unary(op, &values[a]), values[a].in_loop, is_float)
                 }
                 Instruction::Binary(op, a, b) => {
-                    let (a, b) = (&values[a], &values[b]);
-                    self.bind(binary(op, a, b), a.in_loop || b.in_loop, !matches!(op, Binary::Integer(_)))
+                    let is_float = !matches!(op, Binary::Integer(_));
+                    let [a, b] = [a, b].map(|at| if is_float { self.float(&values[at]) } else { values[at].clone() });
+                    self.bind(binary(op, &a, &b), a.in_loop || b.in_loop, is_float)
                 }
                 Instruction::Total => Value::float(total),
             });

@@ -145,19 +145,24 @@ impl Source<'_> {
         let mut writer = Writer::new("f", &self.kernel.tensors, fold.extents, self.tiling.quads);
         let [rows, columns] = [0, 1].map(|side| self.coordinates(&mut writer, side));
         let mut write_loop = |unroll: usize| {
-            let mut totals: Vec<Value> = self.elements().map(|(i, j)| Value::float(total(i, j))).collect();
-            for turn in 0..unroll {
+            let step = |turn: usize| {
                 let mut step = writer.bind(format!("k + {}u", turn * lanes), true, false);
                 step.quad = (quads && lanes == 1 && unroll == 4).then(|| (Value::integer("k", true).into(), turn));
-                for ((i, j), total) in self.elements().zip(&mut totals) {
-                    let values = writer.formula(&fold.formula, &point(&rows[i], &columns[j], &step), "");
+                step
+            };
+            let steps: Vec<Value> = (0..unroll).map(step).collect();
+            // An element takes all its steps at once, so that its sum stays in a register even where the tile cannot.
+            for (i, j) in self.elements() {
+                let mut sum = Value::float(total(i, j));
+                for step in &steps {
+                    let values = writer.formula(&fold.formula, &point(&rows[i], &columns[j], step), "");
                     for &term in &fold.terms {
-                        *total = writer.bind(binary(fold.reduction.step(), total, &values[term]), true, true);
+                        sum = writer.bind(binary(fold.reduction.step(), &sum, &values[term]), true, true);
                     }
                 }
+                writer.body += &format!("{} = {};\n", total(i, j), sum.code);
             }
-            let mut body = writer.take_body();
-            body.extend(self.elements().zip(totals).map(|((i, j), sum)| format!("{} = {};\n", total(i, j), sum.code)));
+            let body = writer.take_body();
             format!("for (; k < {}u; k += {}u) {{\n{body}}}\n", depth - (unroll - 1) * lanes, unroll * lanes)
         };
         let mut loops = write_loop(unroll);
