@@ -22,37 +22,40 @@ pub struct Dispatch {
 
 pub fn dispatches(step: &Step, tuning: &Tuning) -> Vec<Dispatch> {
     let Step::Stage(stage) = step else {
-        let mut shader = Shader::new(tuning);
+        let mut shader = Shader::new(*tuning);
         let body = shader.solo(step);
         shader.add_part(1, &body);
         return vec![shader.finish()];
     };
-    let mut shaders = vec![Shader::new(tuning)];
+    let mut shaders = Vec::new();
     for chain in &stage.chains {
-        with_room(&mut shaders, chain.phases.iter().flatten()).add_chain(chain);
+        with_room(&mut shaders, chain.phases.iter().flatten(), *tuning).add_chain(chain);
     }
     for kernel in &stage.kernels {
-        with_room(&mut shaders, [kernel].into_iter()).add_kernel(kernel);
+        with_room(&mut shaders, [kernel].into_iter(), tuning.fitted(kernel)).add_kernel(kernel);
     }
     shaders.into_iter().map(Shader::finish).collect()
 }
 
-/// The last shader if it can bind these kernels' banks too, or else a new one.
-fn with_room<'s, 't, 'k>(
-    shaders: &'s mut Vec<Shader<'t>>,
+/// The last shader if it can take these kernels too, or else a new one.
+fn with_room<'s, 'k>(
+    shaders: &'s mut Vec<Shader>,
     kernels: impl Iterator<Item = &'k Kernel>,
-) -> &'s mut Shader<'t> {
-    let last = &shaders[shaders.len() - 1];
-    let mut banks = last.banks.clone();
-    banks.extend(kernels.flat_map(|kernel| &kernel.tensors).map(|span| span.bank));
-    if (banks.len() > MOST_BANKS || !last.tuning.packing) && last.groups > 0 {
-        shaders.push(Shader::new(last.tuning));
+    tuning: Tuning,
+) -> &'s mut Shader {
+    let has_room = shaders.last().is_some_and(|last| {
+        let mut banks = last.banks.clone();
+        banks.extend(kernels.flat_map(|kernel| &kernel.tensors).map(|span| span.bank));
+        tuning.packing && tuning.quads == last.tuning.quads && banks.len() <= MOST_BANKS
+    });
+    if !has_room {
+        shaders.push(Shader::new(tuning));
     }
     shaders.last_mut().expect("there is always a shader")
 }
 
-struct Shader<'t> {
-    tuning: &'t Tuning,
+struct Shader {
+    tuning: Tuning,
     functions: Vec<String>,
     body: String,
     banks: BTreeSet<usize>,
@@ -60,8 +63,8 @@ struct Shader<'t> {
     groups: usize,
 }
 
-impl<'t> Shader<'t> {
-    fn new(tuning: &'t Tuning) -> Self {
+impl Shader {
+    fn new(tuning: Tuning) -> Self {
         Self { tuning, functions: Vec::new(), body: String::new(), banks: BTreeSet::new(), scratch: 0, groups: 0 }
     }
 
@@ -82,7 +85,7 @@ impl<'t> Shader<'t> {
     }
 
     fn add_kernel(&mut self, kernel: &Kernel) {
-        let tiling = Tiling::spread(kernel, self.tuning);
+        let tiling = Tiling::spread(kernel, &self.tuning);
         let name = self.declare(kernel, &tiling);
         self.add_part(tiling.groups(), &format!("{name}(0u, part, local);\n"));
     }
@@ -97,7 +100,7 @@ impl<'t> Shader<'t> {
     /// One workgroup runs its band of each kernel, then waits until all its threads can see the results.
     fn phase<'k>(&mut self, kernels: impl Iterator<Item = &'k Kernel>, band_rows: impl Fn(usize) -> usize) -> String {
         let call = |kernel: &Kernel| {
-            let tiling = Tiling::banded(kernel, self.tuning, band_rows(kernel.extents()[ROW]));
+            let tiling = Tiling::banded(kernel, &self.tuning, band_rows(kernel.extents()[ROW]));
             let (name, groups) = (self.declare(kernel, &tiling), tiling.groups());
             let release_scratch = if tiling.lanes > 1 { "workgroupBarrier();" } else { "" };
             format!("for (var g = 0u; g < {groups}u; g++) {{ {name}(part, g, local); {release_scratch} }}\n")

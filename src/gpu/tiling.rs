@@ -1,7 +1,8 @@
 //! Chooses how a kernel is spread over threads, by its shape and the class of adapter.
 
+use super::expression::is_quad_along;
 use crate::compile::index::{COLUMN, DEPTH, ROW};
-use crate::compile::program::{Fold, Kernel, axes_used, loads};
+use crate::compile::program::{Access, Fold, Kernel, axes_used, loads};
 use crate::compile::{Schedule, Splitting};
 use crate::graph::SHORT_AXIS;
 
@@ -37,6 +38,19 @@ pub struct Tuning {
 impl Tuning {
     pub fn schedule(&self) -> Schedule {
         Schedule::Parallel { chain_work: self.chain_work, splitting: self.splitting }
+    }
+
+    /// Without quads for a kernel that mostly reads single words, which cost more to pick out of a quad.
+    pub fn fitted(&self, kernel: &Kernel) -> Self {
+        let extents = kernel.extents();
+        let is_quad = |access: &Access| {
+            [ROW, COLUMN, DEPTH].into_iter().any(|axis| extents[axis].is_multiple_of(4) && is_quad_along(axis, access))
+        };
+        let suits = match kernel.fold.as_ref().filter(|_| extents[DEPTH] > SHORT_AXIS) {
+            Some(fold) => loads(&fold.formula).all(|(_, access)| !access.uses(DEPTH) || is_quad(access)),
+            None => kernel.columns.is_multiple_of(4),
+        };
+        Self { quads: self.quads && suits, ..*self }
     }
 
     /// Many light threads. Barriers are cheap and dispatches dear.
