@@ -1,7 +1,7 @@
 //! Positions in a tensor, as functions of a kernel's coordinates.
 
 /// A kernel's axes. It makes a rows × columns result; a reduction also runs along `DEPTH`; and the input gradient of a
-/// strided convolution has a `PLANE` for each position within the stride, as a split fold has for each of its parts.
+/// strided convolution may have a `PLANE` for each position within the stride, as a split fold has for each of its parts.
 pub const PLANE: usize = 0;
 pub const ROW: usize = 1;
 pub const COLUMN: usize = 2;

@@ -40,7 +40,7 @@ impl Tuning {
         Schedule::Parallel { chain_work: self.chain_work, splitting: self.splitting }
     }
 
-    /// Without quads for a kernel that mostly reads single words, which cost more to pick out of a quad.
+    /// Without quads for a kernel whose main loop needs single words, which cost more to pick out of a quad.
     pub fn fitted(&self, kernel: &Kernel) -> Self {
         let extents = kernel.extents();
         let is_quad = |access: &Access| {
@@ -72,7 +72,7 @@ impl Tuning {
     /// Few heavy threads. Every load is dear, and so is every barrier and every thread of a long shader.
     pub const SOFTWARE: Self = Self {
         workgroup: 8,
-        threads: 32,
+        threads: 16,
         fold_tile: 16,
         map_tile: [4, 4],
         loop_terms: 1024,

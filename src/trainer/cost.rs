@@ -16,7 +16,7 @@ use crate::experiment::Experiment;
 pub struct Cost {
     pub dispatches: usize,
     pub flops: f64,
-    /// All the device memory of the run.
+    /// The memory of all the run's tensors. The CPU back end needs some more for its tables and one kernel's totals.
     pub bytes: f64,
 }
 
