@@ -88,9 +88,9 @@ fn input_gradient(conv: &Conv, is_narrow: bool) -> Product {
 /// `q + start + slope · r - t`.
 struct Walk {
     stride: isize,
-    /// What the padding exceeds `lead` by.
-    padding: isize,
     lead: isize,
+    /// The weight that is met where `r` and `t` are 0.
+    tap: isize,
     start: isize,
     slope: isize,
     /// How many values `q` and `t` take.
@@ -108,7 +108,7 @@ impl Walk {
             if stride == 2 { (last_pixel(0), last_pixel(1) - last_pixel(0)) } else { (last_pixel(stride - 1), 0) };
         let first_tap = (0..stride).map(|r| r + padding - stride * (start + slope * r)).min().unwrap_or(0);
         let taps = ((conv.kernel[axis] as isize - first_tap) as usize).div_ceil(conv.stride);
-        Self { stride, padding, lead: 0, start, slope, groups: conv.output_image()[axis], taps }
+        Self { stride, lead: 0, tap: padding - stride * start, start, slope, groups: conv.output_image()[axis], taps }
     }
 
     /// Groups start in the padding, so that all pixels of one visit the same output pixels.
@@ -117,8 +117,8 @@ impl Walk {
         let lead = padding % stride;
         Self {
             stride: stride as isize,
-            padding: (padding - lead) as isize,
             lead: lead as isize,
+            tap: 0,
             start: (padding / stride) as isize,
             slope: 0,
             groups: (conv.image[axis] + lead).div_ceil(stride),
@@ -128,7 +128,7 @@ impl Walk {
 
     /// The input pixel, the output pixel, and the weight between them.
     fn at(&self, q: &Index, r: &Index, t: &Index) -> [Index; 3] {
-        let first_tap = r.times(1 - self.stride * self.slope).shifted(self.padding - self.stride * self.start);
+        let first_tap = r.times(1 - self.stride * self.slope).shifted(self.tap);
         [
             q.times(self.stride).plus(r).shifted(-self.lead),
             q.plus(&r.times(self.slope)).plus(&t.times(-1)).shifted(self.start),

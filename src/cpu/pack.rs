@@ -76,7 +76,7 @@ struct Four {
     are_neighbours: bool,
     /// What each adds to the second bounded coordinate, beyond the first one.
     drift: Option<i32x4>,
-    /// How many fours from this one on lie side by side, and are in bounds or out of them together.
+    /// Along the depth, how many fours from this one on lie side by side, and are in bounds or out of them together.
     run: usize,
 }
 
@@ -88,21 +88,17 @@ impl Four {
         let drift = parts.map(|part| part.bounded[1].wrapping_sub(first.bounded[1]));
         Self { parts, are_neighbours, drift: (drift != [0; 4]).then(|| drift.into()), run: 0 }
     }
+}
 
-    fn along(access: &Access, axis: usize, extent: usize) -> Vec<Self> {
-        let part =
-            |at: usize| if at < extent { Part::of(access, &|index| index.part(axis, at)) } else { Part::NOWHERE };
-        let mut fours: Vec<Self> =
-            (0..extent).step_by(4).map(|first| Self::new(std::array::from_fn(|i| part(first + i)))).collect();
-        let mut next = (Part::NOWHERE, 0);
-        for four in fours.iter_mut().rev() {
-            if four.are_neighbours && four.drift.is_none() {
-                let after = Part { offset: four.parts[0].offset + 4, ..four.parts[0] };
-                four.run = if next.0 == after { next.1 + 1 } else { 1 };
-            }
-            next = (four.parts[0], four.run);
+/// Sets each four's `run`.
+fn count_runs(depth: &mut [Four]) {
+    let mut next = (Part::NOWHERE, 0);
+    for four in depth.iter_mut().rev() {
+        if four.are_neighbours && four.drift.is_none() {
+            let after = Part { offset: four.parts[0].offset + 4, ..four.parts[0] };
+            four.run = if next.0 == after { next.1 + 1 } else { 1 };
         }
-        fours
+        next = (four.parts[0], four.run);
     }
 }
 
@@ -123,12 +119,20 @@ pub struct Table {
 
 impl Table {
     pub fn new(access: &Access, axis: usize, extents: [usize; 4]) -> Self {
+        let fours = |axis: usize| {
+            let part = |at: usize| {
+                if at < extents[axis] { Part::of(access, &|index| index.part(axis, at)) } else { Part::NOWHERE }
+            };
+            (0..extents[axis]).step_by(4).map(|first| Four::new(std::array::from_fn(|i| part(first + i)))).collect()
+        };
+        let mut depth: Vec<Four> = fours(DEPTH);
+        count_runs(&mut depth);
         Self {
             planes: (0..extents[PLANE])
                 .map(|plane| Part::of(access, &|index| index.offset + index.part(PLANE, plane)))
                 .collect(),
-            across: Four::along(access, axis, extents[axis]),
-            depth: Four::along(access, DEPTH, extents[DEPTH]),
+            across: fours(axis),
+            depth,
             limits: [0, 1].map(|bound| access.bounds.get(bound).map_or(1, |(_, limit)| *limit as u32)),
             is_bounded: !access.bounds.is_empty(),
         }

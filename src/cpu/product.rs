@@ -84,31 +84,37 @@ impl Product {
             [(0, ROW), (1, COLUMN)].map(|(side, axis)| Table::new(factor(fold.factors[0][side]).1, axis, fold.extents));
         let [planes, rows, own_columns, _] = fold.extents;
         let (own_stride, pieces) = (own_columns.next_multiple_of(4), own_columns / columns);
-        let stride = if pieces > 1 { columns } else { own_stride };
-        let result_words = stride * (result_rows + 1);
         let place = |plane: usize, row: usize, column: usize| {
             let at = |index: &Index| {
                 (index.offset + index.part(PLANE, plane) + index.part(ROW, row) + index.part(COLUMN, column)) as usize
             };
             let exists = row < rows && fold.result_row.bounds.iter().all(|(coordinate, limit)| at(coordinate) < *limit);
-            (stride * if exists { at(&fold.result_row.index) } else { result_rows }) as u32
+            if exists { at(&fold.result_row.index) } else { result_rows }
         };
-        let target = |plane: usize, row: usize| {
-            if pieces > 1 { (result_words + row * own_stride) as u32 } else { place(plane, row, 0) }
+        let unfolding = (pieces > 1).then(|| Unfolding {
+            start: columns * (result_rows + 1),
+            stride: own_stride,
+            pieces,
+            targets: (0..rows * pieces)
+                .map(|at| (columns * place(0, at / pieces, at % pieces * columns)) as u32)
+                .collect(),
+        });
+        let (stride, words) = match &unfolding {
+            Some(own) => (columns, own.start + own_stride * rows.next_multiple_of(4)),
+            None => (own_stride, own_stride * (result_rows + 1)),
+        };
+        let target = |plane: usize, row: usize| match &unfolding {
+            Some(own) => (own.start + own_stride * row) as u32,
+            None => (own_stride * place(plane, row, 0)) as u32,
         };
         let targets = |plane| (0..rows).step_by(4).map(|row| std::array::from_fn(|i| target(plane, row + i))).collect();
         let product = Self {
             terms: fold.factors.iter().map(|factors| factors.map(|number| factor(number).0)).collect(),
             targets: (0..planes).map(targets).collect(),
-            unfolding: (pieces > 1).then(|| Unfolding {
-                start: result_words,
-                stride: own_stride,
-                pieces,
-                targets: (0..rows * pieces).map(|at| place(0, at / pieces, at % pieces * columns)).collect(),
-            }),
+            unfolding,
             tables,
             stride,
-            words: result_words + if pieces > 1 { rows.next_multiple_of(4) * own_stride } else { 0 },
+            words,
         };
         for (panel, quads) in panels.0.iter_mut().zip([PANEL_ROWS / 4, own_stride / 4]) {
             panel.resize(panel.len().max(quads * product.slab() * product.terms.len()), [[0.0; 4]; 4]);
